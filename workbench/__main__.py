@@ -1,0 +1,8 @@
+"""``python -m workbench`` is the same as ``motor-workbench``."""
+
+import sys
+
+from workbench.cli.main import main
+
+if __name__ == "__main__":
+    sys.exit(main())

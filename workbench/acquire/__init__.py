@@ -1,0 +1,1 @@
+"""Live sources, the ring buffer and the recorder."""

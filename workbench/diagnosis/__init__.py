@@ -1,0 +1,1 @@
+"""Findings, severity and trend alarms, with no training data."""

@@ -1,0 +1,1 @@
+"""Features of windows of signal, as scikit-learn transformers."""

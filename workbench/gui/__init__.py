@@ -1,0 +1,1 @@
+"""The window, with one subpackage per workspace."""

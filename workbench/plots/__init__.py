@@ -1,0 +1,1 @@
+"""pyqtgraph views that draw what they are given."""

@@ -1,0 +1,1 @@
+"""PDF pages, drawn from the same plots as the window."""
