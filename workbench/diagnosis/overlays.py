@@ -1,0 +1,70 @@
+"""The families of lines that an analyst lays over a spectrum."""
+
+from workbench.core.bearing import Bearing
+from workbench.core.machine import Machine
+from workbench.diagnosis.result import Line
+
+FAMILIES = {
+    "shaft": "Shaft harmonics",
+    "outer_race": "Outer race (BPFO)",
+    "inner_race": "Inner race (BPFI)",
+    "ball": "Ball (2 × BSF)",
+    "cage": "Cage (FTF)",
+    "twice_line": "Twice line frequency",
+    "pole_pass": "Pole-pass sidebands",
+    "stator_current": "Unbalance lines in stator current",
+}
+
+_PART_LINES = {"outer_race": (1, "BPFO"), "inner_race": (1, "BPFI"), "ball": (2, "BSF"), "cage": (1, "FTF")}
+_MOST_SLIP = 0.1
+
+
+def line_name(part: str, harmonic: int = 1) -> str:
+    """What analysts call a harmonic of the rate at which a bearing part strikes."""
+    strikes, name = _PART_LINES[part]
+    return name if strikes * harmonic == 1 else f"{strikes * harmonic}×{name}"
+
+
+def pole_pass_hz(rpm: float, machine: Machine) -> float | None:
+    """Slip frequency times poles, or None if the speed does not suit an induction motor on this supply.
+
+    Unless they are stated, the poles are those of the next synchronous speed up.
+    """
+    if not machine.line_hz or rpm <= 0:
+        return None
+    poles = machine.poles or 2 * int(60 * machine.line_hz / rpm)
+    slip = 1 - rpm * poles / (120 * machine.line_hz)
+    return 2 * slip * machine.line_hz if 0 < slip <= _MOST_SLIP else None
+
+
+def line_families(
+    rpm: float | None, bearing: Bearing | None, machine: Machine, fmax_hz: float
+) -> dict[str, tuple[Line, ...]]:
+    """Each of `FAMILIES` that can be worked out, up to `fmax_hz`."""
+    families: dict[str, list[Line]] = {}
+    line_hz = machine.line_hz
+    if line_hz:
+        families["twice_line"] = [Line(2 * k * line_hz, f"{2 * k}×LF") for k in (1, 2, 3)]
+    if rpm:
+        shaft_hz = rpm / 60
+        families["shaft"] = [Line(k * shaft_hz, f"{k}×") for k in range(1, 11)]
+        for part, order in (bearing.fault_orders() if bearing else {}).items():
+            families[part] = [Line(k * order * shaft_hz, line_name(part, k)) for k in range(1, 6)]
+        sides = (("−", -1), ("+", 1))
+        if pass_hz := pole_pass_hz(rpm, machine):
+            families["pole_pass"] = [Line(pass_hz, "PP")] + [
+                Line(k * shaft_hz + side * pass_hz, f"{k}×{sign}PP")
+                for k in (1, 2, 3)
+                for sign, side in sides
+            ]
+        if line_hz:
+            # Eq. 2 of the unbalance paper, f_s·(1 ± k(1 − s)/p), in which f_s(1 − s)/p is the shaft speed.
+            families["stator_current"] = [
+                Line(abs(line_hz + side * k * shaft_hz), f"LF{sign}{k}×")
+                for k in (1, 2, 3)
+                for sign, side in sides
+            ]
+    shown = {
+        key: tuple(x for x in families.get(key, ()) if 0 < x.frequency_hz <= fmax_hz) for key in FAMILIES
+    }
+    return {key: lines for key, lines in shown.items() if lines}

@@ -1,0 +1,124 @@
+"""Envelope analysis: how the level of one band of the signal rises and falls.
+
+See Randall and Antoni, "Rolling element bearing diagnostics: a tutorial" (2011).
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import fft
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.recording import Channel, Samples
+from workbench.dsp.levels import excerpt
+from workbench.dsp.peaks import running_median
+from workbench.dsp.spectrum import Spectrum, calibration, taper
+
+Whitening = Literal["none", "tones", "full"]
+
+_FEWEST_SAMPLES = 16
+_SMOOTHING_HZ = 100.0
+_TONE = 2.5
+"""A line this many times the median around it is a tone: noise gets there once in 76 lines."""
+
+
+@dataclass(frozen=True)
+class Band:
+    """A band to demodulate, and what is done to it first.
+
+    "tones" flattens the band and cuts steady tones down to the noise. "full" gives every line the same
+    size and keeps only its phase (cepstrum prewhitening). Either keeps the band's rms.
+    """
+
+    low_hz: float
+    high_hz: float
+    whitening: Whitening = "none"
+
+
+class Demodulator:
+    """Holds the transform of a channel's `excerpt`, so that each band costs only a short inverse one."""
+
+    def __init__(self, channel: Channel) -> None:
+        span = excerpt(channel)
+        if span.stop - span.start < _FEWEST_SAMPLES:
+            raise WorkbenchError(f"Channel {channel.name} has too few unbroken samples for an envelope.")
+        self._length = fft.prev_fast_len(span.stop - span.start, real=True)
+        self.span = slice(span.start, span.start + self._length)
+        self.rate_hz = channel.rate_hz
+        self.resolution_hz = self.rate_hz / self._length
+        factor, self.unit = calibration(channel)
+        samples = channel.samples[self.span].astype(np.float64)
+        samples -= samples.mean()
+        # Unit scale keeps fourth powers within single precision, whatever the signal's unit.
+        peak = float(np.abs(samples).max()) or 1.0
+        self._scale = factor * peak
+        # The transform joins the ends. Fading them keeps that joint from reading as an impact.
+        fade = self._length // 100
+        ends = taper("hann", 2 * fade)
+        samples[:fade] *= ends[:fade]
+        samples[self._length - fade :] *= ends[fade:]
+        lines = fft.rfft(samples / peak, norm="forward").astype(np.complex64)
+        self._lines: dict[Whitening, NDArray[np.complex64]] = {"none": lines}
+
+    def _whitened(self, whitening: Whitening) -> NDArray[np.complex64]:
+        if whitening not in self._lines:
+            lines = self._lines["none"]
+            sizes = np.abs(lines)
+            if whitening == "tones":
+                floor = running_median(sizes, max(65, round(_SMOOTHING_HZ / self.resolution_hz)))
+                sizes = np.where(sizes > _TONE * floor, sizes, floor)
+            self._lines[whitening] = lines / np.maximum(sizes, 1e-12)
+        return self._lines[whitening]
+
+    def _bins(self, band: Band) -> slice:
+        count = len(self._lines["none"])
+        low, high = sorted(round(hz / self.resolution_hz) for hz in (band.low_hz, band.high_hz))
+        low = min(max(low, 1), count - 2)
+        return slice(low, min(max(high, low + 2), count))
+
+    def _band_lines(self, band: Band) -> NDArray[np.complex64]:
+        bins = self._bins(band)
+        lines = self._whitened(band.whitening)[bins]
+        if band.whitening != "none" and (size := np.linalg.norm(lines)):
+            return lines * (np.linalg.norm(self._lines["none"][bins]) / size)
+        return lines
+
+    def rms(self, band: Band) -> float:
+        """The level of the band, in `unit`."""
+        return math.sqrt(2) * self._scale * float(np.linalg.norm(self._lines["none"][self._bins(band)]))
+
+    def squared_envelope(self, band: Band, fmax_hz: float = 0.0) -> NDArray[np.float32]:
+        """The band's power through the excerpt, on any scale, sampled to be free of aliases to `fmax_hz`."""
+        lines = self._band_lines(band)
+        kept = math.ceil(fmax_hz / self.resolution_hz) + 1
+        analytic = fft.ifft(lines, fft.next_fast_len(max(len(lines), kept) + kept, real=True), norm="forward")
+        return analytic.real**2 + analytic.imag**2
+
+    def spectrum(self, band: Band, fmax_hz: float = 1000.0) -> Spectrum:
+        """The spectrum of the band's envelope. A carrier A·(1 + m·cos) gives a line of A·m/√2."""
+        fmax_hz = min(fmax_hz, self.rate_hz / 2)
+        envelope = np.sqrt(self.squared_envelope(band, max(fmax_hz, abs(band.high_hz - band.low_hz) / 2)))
+        amplitudes = 2 * self._scale * self.modulation(envelope, fmax_hz).astype(np.float64) / math.sqrt(2)
+        frequencies_hz = np.arange(len(amplitudes)) * self.resolution_hz
+        return Spectrum(frequencies_hz, amplitudes, self.unit, analysed_s=1 / self.resolution_hz)
+
+    def modulation(self, envelope: NDArray[np.float32], fmax_hz: float) -> NDArray[np.float32]:
+        """The peak amplitudes of an envelope's lines up to `fmax_hz`, under a Hann window."""
+        kept = max(2, int(fmax_hz / self.resolution_hz) + 1)
+        lines = fft.rfft(envelope - envelope.mean(), norm="forward")[: kept + 1]
+        lines = np.pad(lines, (1, kept + 1 - len(lines)))
+        return np.abs(2 * lines[1:-1] - lines[:-2] - lines[2:])
+
+    def filtered(self, band: Band) -> Samples:
+        """The excerpt with only this band left, in `unit`."""
+        lines = np.zeros_like(self._lines["none"])
+        lines[self._bins(band)] = self._band_lines(band)
+        return self._scale * fft.irfft(lines, self._length, norm="forward")
+
+
+def envelope_spectrum(channel: Channel, band: Band, fmax_hz: float = 1000.0) -> Spectrum:
+    """The envelope spectrum of one band. For several, keep a `Demodulator`."""
+    return Demodulator(channel).spectrum(band, fmax_hz)
