@@ -1,0 +1,40 @@
+"""Finding flat tops. A sensor can saturate below full scale, so the level is taken from the signal."""
+
+import numpy as np
+
+from workbench.core.recording import Samples
+
+_BAND = 0.005
+"""The height of a flat top, as a share of the signal's range: saturation is not perfectly still."""
+_PILE_UP = 4.0
+"""A sine, which dwells at its peaks longer than any noise, has 2.4 times as many samples there as below."""
+_LEAST_SAMPLES = 6
+
+
+def _piled_up(depths: Samples, band: float) -> int:
+    """How many samples lie at an extreme, if far more do than just inside it. `depths` are from it."""
+    inside = depths[depths > band]
+    at_extreme = len(depths) - len(inside)
+    if at_extreme < _LEAST_SAMPLES or not len(inside):
+        return 0
+    next_level = inside.min()
+    just_inside = np.count_nonzero(inside <= next_level + band)
+    return at_extreme if at_extreme > _PILE_UP * just_inside else 0
+
+
+def clipped_fraction(samples: Samples) -> float:
+    """The share of samples in flat tops at the signal's extremes; 0 if it is not clipped."""
+    if len(samples) < _LEAST_SAMPLES:
+        return 0.0
+    low, high = float(samples.min()), float(samples.max())
+    band = _BAND * (high - low)
+    if not 0 < band < np.inf:
+        return 0.0
+    clipped = 0
+    for extreme, within in ((high, np.greater), (low, np.less)):
+        inward = 1 if extreme == low else -1
+        near = samples[within(samples, extreme + inward * 10 * band)]
+        if len(near) >= _LEAST_SAMPLES and np.ptp(near) <= band:
+            near = samples
+        clipped += _piled_up(np.abs(near - extreme), band)
+    return clipped / len(samples)

@@ -1,0 +1,139 @@
+"""Numbers and dates as people and spreadsheets spell them."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+
+from workbench.core.errors import WorkbenchError
+
+MISSING = frozenset(("", "-", "--", "?", "na", "n/a", "#n/a", "nan", "null", "none"))
+
+SPREADSHEET_EPOCH = datetime(1899, 12, 30)
+
+_PLAIN = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
+_GROUPED = {
+    mark: re.compile(rf"[+-]?[1-9][0-9]{{0,2}}([{other}' ][0-9]{{3}})+([{mark}][0-9]*)?")
+    for mark, other in (".,", ",.")
+}
+_DAY_AND_MONTH = re.compile(r"\s*(\d{1,2})([/.-])(\d{1,2})\2(\d{4}|\d{2})\b")
+
+
+def tidy(text: str) -> str:
+    """Without surrounding space, and with full-width and typographic signs as plain ones."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'").replace("\ufeff", "")
+    return text.strip()
+
+
+def to_number(text: str, decimal: str = ".") -> float | None:
+    """The cell's value, or None if it is not a number. `decimal` settles what 1,234 and 1.234 mean."""
+    text = tidy(text)
+    if decimal == "." and _PLAIN.fullmatch(text):
+        return float(text)
+    if text[:1] == "(" and text[-1:] == ")":
+        text = "-" + text[1:-1]
+    elif text[-1:] == "-":
+        text = "-" + text[:-1]
+    if _GROUPED[decimal].fullmatch(text):
+        text = re.sub(r"[,' ]" if decimal == "." else r"[.' ]", "", text)
+    if decimal == ",":
+        text = text.replace(",", ".")
+    return float(text) if _PLAIN.fullmatch(text) else None
+
+
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The decimal mark of these numbers. None if all that have a comma read both ways, like 1,234."""
+    votes = {".": 0, ",": 0}
+    doubtful_commas = doubtful_points = False
+    for cell in cells:
+        if "," not in cell and "." not in cell:
+            continue
+        with_point, with_comma = to_number(cell, "."), to_number(cell, ",")
+        if with_point is None and with_comma is None:
+            continue
+        if with_point is None:
+            votes[","] += 1
+        elif with_comma in (None, with_point):
+            votes["."] += 1
+        elif "," in cell:
+            doubtful_commas = True
+        else:
+            doubtful_points = True
+    if votes[","]:
+        return ","
+    return None if doubtful_commas and not (votes["."] or doubtful_points) else "."
+
+
+def parse_number(text: str, decimal: str | None = None) -> float:
+    """A finite number. With no `decimal`, one that reads both ways is refused."""
+    decimal = decimal or decimal_mark([text])
+    if decimal is None:
+        raise WorkbenchError(
+            f"“{text}” may be {to_number(text, '.'):g} or {to_number(text, ','):g}. "
+            "Write it with a decimal point and no thousands separator."
+        )
+    value = to_number(text, decimal)
+    if value is None or not math.isfinite(value):
+        raise WorkbenchError(f"“{text}” is not a number.")
+    return value
+
+
+def day_comes_first(cells: Iterable[str]) -> bool | None:
+    """Whether these dates are day/month or month/day; None if none of them tells."""
+    orders = set()
+    for match in filter(None, map(_DAY_AND_MONTH.match, cells)):
+        if int(match[3]) > 12:
+            orders.add(False)
+        elif int(match[1]) > 12 or match[2] == ".":
+            orders.add(True)
+    return orders.pop() if len(orders) == 1 else None
+
+
+def time_from_number(value: float) -> datetime | None:
+    """A spreadsheet's day number, or Unix time in s, ms, µs or ns, if it falls between 1990 and 2100."""
+    if 32874 <= value < 73051:
+        return SPREADSHEET_EPOCH + timedelta(milliseconds=round(value * 86_400_000))
+    for per_second in (1, 1e3, 1e6, 1e9):
+        if 6.3e8 <= value / per_second < 4.1e9:
+            return datetime.fromtimestamp(value / per_second, UTC)
+    return None
+
+
+def parse_time(text: str, day_first: bool | None = None) -> datetime:
+    """A date, with or without a time and a zone. With no `day_first`, 01/02/2024 is refused."""
+    from dateutil import parser
+
+    text = tidy(text)
+    try:
+        return datetime.fromisoformat(text) if not re.fullmatch(r"[\d.,]{9,}", text) else _numeric_time(text)
+    except ValueError:
+        pass
+    if match := _DAY_AND_MONTH.match(text):
+        day_first = day_comes_first([text]) if day_first is None else day_first
+        if day_first is None and int(match[1]) != int(match[3]):
+            raise WorkbenchError(
+                f"“{text}” may be day/month or month/day. Write it as year-month-day, like 2024-03-31."
+            )
+    try:
+        if to_number(text, ",") is not None or re.fullmatch(r"\d{4}(\D\d\d){5}", text):
+            return _numeric_time(text)
+        # A part that the text leaves out would be filled from the default, so two defaults must agree.
+        first, second = (
+            parser.parse(text, default=datetime(year, month, month), dayfirst=bool(match and day_first))
+            for year, month in ((2000, 1), (2004, 3))
+        )
+        if first == second:
+            return first
+    except (ValueError, ArithmeticError):
+        pass
+    raise WorkbenchError(f"“{text}” is not a date. Write it like 2024-03-31 14:05.")
+
+
+def _numeric_time(text: str) -> datetime:
+    if re.fullmatch(r"\d{4}(\D?\d\d){5}", text) and len(text) in (14, 19) and text[:2] in ("19", "20"):
+        return datetime.strptime(re.sub(r"\D", "", text), "%Y%m%d%H%M%S")
+    if time := time_from_number(float(text.replace(",", "."))):
+        return time
+    raise ValueError(text)

@@ -1,0 +1,162 @@
+"""Reading many recordings: a table, a folder, or a list of files. One bad file need not stop the rest."""
+
+import threading
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from workbench.core.errors import Cancelled, WorkbenchError
+from workbench.core.machine import Machine
+from workbench.core.progress import Progress, silent
+from workbench.core.recording import HEALTHY, Recording
+from workbench.core.settings import ReadSettings
+from workbench.files.ahead import map_ahead
+from workbench.files.folders import folder_table
+from workbench.files.problems import prefixed
+from workbench.files.reading import AS_STATED, read_contents, with_settings
+from workbench.files.sheet import Sheet, SheetRow
+from workbench.files.table import Entry, parse_entry, read_table
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """One row of a batch: a recording, or the reason that there is none. `file` is as it was written."""
+
+    file: str
+    cells: Mapping[str, str]
+    recording: Recording | None = None
+    error: WorkbenchError | None = None
+
+
+def is_dataset(path: Path) -> bool:
+    """Whether a file is a recording table."""
+    try:
+        read_table(path)
+    except WorkbenchError:
+        return False
+    return True
+
+
+def read_dataset(
+    source: Path | str, settings: ReadSettings = AS_STATED, progress: Progress = silent
+) -> list[Recording]:
+    """The recordings of a table or a labelled folder. The first bad row is an error."""
+    recordings = []
+    for row in read_rows(source, settings, progress):
+        if row.recording is None:
+            raise row.error or WorkbenchError(row.file)
+        recordings.append(row.recording)
+    return recordings
+
+
+def read_rows(
+    source: Path | str, settings: ReadSettings = AS_STATED, progress: Progress = silent
+) -> Iterator[Row]:
+    """Each row of a table or a labelled folder, in order. `settings` fill the cells that are empty."""
+    source = Path(source)
+    if source.is_dir():
+        return read_sheet_rows(folder_table(source), source, settings, progress)
+    return read_sheet_rows(read_table(source), source.parent, settings, progress)
+
+
+def read_sheet_rows(sheet: Sheet, folder: Path, settings: ReadSettings, progress: Progress) -> Iterator[Row]:
+    """The rows of a table whose paths are relative to `folder`."""
+
+    def parsed(row: SheetRow) -> Entry | WorkbenchError:
+        try:
+            return parse_entry(row, folder, settings)
+        except WorkbenchError as error:
+            return error
+
+    return _read([(row.cells, parsed(row)) for row in sheet.rows], progress)
+
+
+def read_files(
+    paths: Iterable[Path | str], settings: ReadSettings = AS_STATED, progress: Progress = silent
+) -> Iterator[Row]:
+    """Each of several files, in order."""
+    entries = [
+        ({"file": str(path)}, Entry(Path(path), None, settings, None, None, Machine(), ())) for path in paths
+    ]
+    return _read(entries, progress)
+
+
+def _read(
+    entries: Sequence[tuple[Mapping[str, str], Entry | WorkbenchError]], progress: Progress
+) -> Iterator[Row]:
+    """Each file is read once, a little ahead of its first row, and let go after its last."""
+    needs = [list(filter(None, (e.path, e.baseline))) if isinstance(e, Entry) else [] for _, e in entries]
+    uses = Counter(path for paths in needs for path in paths)
+    held: dict[Path, Recording | WorkbenchError] = {}
+    stopped = threading.Event()
+    fractions: dict[Path, float] = {}
+
+    def load(path: Path) -> Recording | WorkbenchError:
+        def report(fraction: float, message: str) -> None:
+            fractions[path] = fraction
+            if stopped.is_set():
+                raise Cancelled
+
+        try:
+            return read_contents(path, report)
+        except WorkbenchError as error:
+            return error
+
+    index, path = 0, Path()
+
+    def show() -> None:
+        try:
+            progress(
+                (index + fractions.get(path, 0)) / len(entries), f"Reading {index + 1} of {len(entries)}"
+            )
+        except BaseException:
+            stopped.set()
+            raise
+
+    with closing(map_ahead(load, list(uses), show)) as loaded:
+        try:
+            for index, (cells, entry) in enumerate(entries):  # noqa: B007 (`show` reads it)
+                for path in needs[index]:
+                    if path not in held:
+                        held[path] = next(loaded)
+                yield _row(cells, entry, held)
+                uses.subtract(needs[index])
+                for path in needs[index]:
+                    if not uses[path]:
+                        held.pop(path, None)
+        finally:
+            stopped.set()
+    progress(1.0, "Read")
+
+
+def _row(
+    cells: Mapping[str, str], entry: Entry | WorkbenchError, held: Mapping[Path, Recording | WorkbenchError]
+) -> Row:
+    if isinstance(entry, WorkbenchError):
+        return Row(cells["file"], cells, error=entry)
+
+    def settled(path: Path, settings: ReadSettings) -> Recording:
+        if isinstance(contents := held[path], WorkbenchError):
+            raise contents
+        return replace(with_settings(contents, settings), bearing=entry.bearing, machine=entry.machine)
+
+    try:
+        recording = settled(entry.path, entry.settings)
+        try:
+            baseline = entry.baseline and replace(settled(entry.baseline, entry.settings), label=HEALTHY)
+        except WorkbenchError as error:
+            raise prefixed(f"The baseline of {cells['file']}", error) from error
+    except WorkbenchError as error:
+        return Row(cells["file"], cells, error=error)
+    recording = replace(
+        recording,
+        baseline=baseline,
+        time=entry.time or recording.time,
+        label=cells.get("label") or None,
+        group=cells.get("group") or None,
+        columns={**recording.columns, **cells},
+        warnings=(*recording.warnings, *entry.warnings),
+    )
+    return Row(cells["file"], cells, recording)

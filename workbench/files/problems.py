@@ -1,0 +1,57 @@
+"""How readers report trouble: errors that name the file, and warnings that a setting can answer."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from workbench.core.errors import Cancelled, MissingSetting, WorkbenchError
+
+
+class RateDoubt(str):
+    """A warning about the sample rate, which lapses when the user states the rate."""
+
+
+class UnitDoubt(str):
+    """A warning about the unit, which lapses when the user states the unit."""
+
+
+class SpeedDoubt(str):
+    """A warning about the shaft speed, which lapses when the user states the speed."""
+
+
+def prefixed(prefix: object, error: WorkbenchError) -> WorkbenchError:
+    """The same kind of error, saying where it happened."""
+    message = f"{prefix}: {error}"
+    if isinstance(error, MissingSetting):
+        return MissingSetting(message, error.setting)
+    return WorkbenchError(message)
+
+
+@contextmanager
+def naming(path: Path | str, kind: str = "file") -> Iterator[None]:
+    """Whatever goes wrong inside becomes a `WorkbenchError` that starts with the file's name.
+
+    The formats' libraries raise almost any exception on a damaged file, so all are caught.
+    """
+    try:
+        yield
+    except Cancelled:
+        raise
+    except WorkbenchError as error:
+        raise prefixed(path, error) from error
+    except FileNotFoundError as error:
+        raise WorkbenchError(f"{path}: no such file.") from error
+    except MemoryError as error:
+        raise WorkbenchError(f"{path}: there is not enough memory to read it.") from error
+    except Exception as error:
+        if isinstance(error, OSError) and error.filename:
+            raise WorkbenchError(f"{path}: cannot be read: {error.strerror}.") from error
+        cause = " ".join(str(error).split())[:200].rstrip(".") or type(error).__name__
+        raise WorkbenchError(f"{path}: is damaged, cut short or not a {kind} ({cause}).") from error
+
+
+def shorter_than_claimed(found: int, claimed: float | None) -> list[str]:
+    """The warning for a file that holds fewer samples than its header says, if it does."""
+    if claimed is None or found >= claimed:
+        return []
+    return [f"The file is cut short: its header claims {claimed:.0f} samples, but it holds {found}."]

@@ -1,0 +1,158 @@
+"""Small tables that people type: recording tables, machine lists, bearing catalogues."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+from workbench.core.errors import WorkbenchError
+from workbench.files import limits
+from workbench.files.cells import MISSING, day_comes_first, decimal_mark, parse_number, parse_time, tidy
+from workbench.files.decoding import decode
+from workbench.files.formats import TEXT, WORKBOOK, format_of
+from workbench.files.problems import naming, prefixed
+
+HEADER_ROWS = 50
+"""The header is looked for in this many rows."""
+
+Value = TypeVar("Value")
+Grid = list[tuple[int, list[str]]]
+"""Rows of cells, each with its line number."""
+
+
+def column_key(heading: str) -> str:
+    """``Power (kW)`` as ``power_kw``."""
+    return "_".join(re.findall(r"[^\W_]+", tidy(heading).casefold().replace("/", " per ")))
+
+
+@dataclass(frozen=True)
+class SheetRow:
+    """Values are None where the cell is empty or the column absent."""
+
+    path: Path
+    line: int
+    cells: dict[str, str]
+    decimal: Callable[[str], str | None] = field(default=lambda column: None, repr=False)
+    day_first: Callable[[str], bool | None] = field(default=lambda column: None, repr=False)
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}, line {self.line}" if self.line else str(self.path)
+
+    def text(self, column: str) -> str | None:
+        return self.cells.get(column) or None
+
+    def number(self, column: str) -> float | None:
+        """The cell may repeat the unit that ends the column's name: ``1500 rpm``, ``15 kW``."""
+
+        def parse(text: str) -> float:
+            match = re.fullmatch(r"(.*\d)\s*(\D+)", text)
+            repeats_unit = match and f"_{column}".endswith(f"_{column_key(match[2])}")
+            return parse_number(match[1] if match and repeats_unit else text, self.decimal(column))
+
+        return self._parsed(column, parse)
+
+    def time(self, column: str) -> datetime | None:
+        return self._parsed(column, lambda text: parse_time(text, self.day_first(column)))
+
+    def _parsed(self, column: str, parse: Callable[[str], Value]) -> Value | None:
+        text = self.cells.get(column, "")
+        try:
+            return None if text.casefold() in MISSING else parse(text)
+        except WorkbenchError as error:
+            raise prefixed(f"{self.place}, {column}", error) from error
+
+
+@dataclass(frozen=True)
+class Sheet:
+    columns: tuple[str, ...]
+    rows: tuple[SheetRow, ...]
+
+
+def sheet_of(path: Path, columns: Sequence[str], grid: Grid, decimal: str | None = None) -> Sheet:
+    """A sheet whose numbers and dates are read by the evidence of the whole column, then the whole table."""
+    table = [dict(zip(columns, [*cells, *[""] * len(columns)], strict=False)) for _, cells in grid]
+
+    @cache
+    def mark(column: str) -> str | None:
+        own = [row.get(column, "") for row in table]
+        if not any("," in cell for cell in own):
+            # Among decimal commas, 12.000 is twelve thousand.
+            everything = (cell for row in table for cell in row.values() if "," in cell)
+            return decimal or ("," if decimal_mark(everything) == "," else ".")
+        return decimal_mark(own) or decimal or decimal_mark(cell for row in table for cell in row.values())
+
+    @cache
+    def day_first(column: str) -> bool | None:
+        return day_comes_first(row.get(column, "") for row in table)
+
+    rows = (
+        SheetRow(path, line, {key: cell for key, cell in row.items() if key}, mark, day_first)
+        for (line, _), row in zip(grid, table, strict=True)
+    )
+    return Sheet(tuple(filter(None, columns)), tuple(rows))
+
+
+def _grids(path: Path, most_bytes: int) -> Iterator[Grid]:
+    """Each way to read the file as rows: each sheet of a workbook, or text at each separator."""
+    found = format_of(path)
+    if found is WORKBOOK:
+        from workbench.files.xlsx import text_sheets
+
+        yield from (list(enumerate(rows, 1)) for rows in text_sheets(path))
+    elif found is TEXT:
+        with path.open("rb") as file:
+            text = decode(file.read(most_bytes))[0].replace("\0", "")
+        for separator in sorted(",;\t|", key=text[:4096].count, reverse=True):
+            reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+            yield [(reader.line_num, cells) for cells in reader]
+    else:
+        raise WorkbenchError(f"is a {found.name}, not a table in CSV or xlsx.")
+
+
+def _header(grid: Grid, expected: Collection[str]) -> tuple[int, int]:
+    """How many expected names the likeliest header row has, and its index."""
+    counts = [len({column_key(cell) for cell in cells} & set(expected)) for _, cells in grid[:HEADER_ROWS]]
+    return (max(counts), counts.index(max(counts))) if counts else (0, 0)
+
+
+def _clean(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from reading text as a formula."""
+    return re.sub(r"^'(?='*[=+\-@])", "", cell.strip())
+
+
+def read_sheet(path: Path, expected: Collection[str]) -> Sheet:
+    """A CSV file or workbook. Its header is the row that names the most `expected` columns."""
+    with naming(path, "table"):
+        if path.stat().st_size > limits.MAX_TABLE_BYTES:
+            raise WorkbenchError(f"is larger than the limit for a table, {limits.MAX_TABLE_BYTES >> 20} MiB.")
+        grid = max(
+            _grids(path, limits.MAX_TABLE_BYTES), key=lambda grid: _header(grid, expected)[0], default=[]
+        )
+        count, at = _header(grid, expected)
+        if not count:
+            raise WorkbenchError(f"has no header row with a column named {' or '.join(list(expected)[:3])}.")
+        columns = [column_key(cell) for cell in grid[at][1]]
+        if twice := {column for column in columns if column and columns.count(column) > 1}:
+            raise WorkbenchError(f"has more than one column named {min(twice)}.")
+        body = [(line, [_clean(cell) for cell in cells]) for line, cells in grid[at + 1 :]]
+        body = [(line, cells) for line, cells in body if _is_entry(cells, columns)]
+        for line, cells in body:
+            if any(cells[len(columns) :]):
+                raise WorkbenchError(
+                    f"line {line} has more cells than the header. Put text with commas in quotes."
+                )
+    return sheet_of(path, columns, body, "." if format_of(path) is WORKBOOK else None)
+
+
+def _is_entry(cells: list[str], columns: list[str]) -> bool:
+    """Not an empty row, a comment, a row of units, or the header over again."""
+    filled = [cell for cell in cells if cell]
+    comment = len(filled) == 1 and filled[0].startswith("# ")
+    only_units = all(re.fullmatch(r"[(\[]\D*\d?[)\]]", cell) for cell in filled)
+    return not (comment or only_units or [column_key(cell) for cell in cells] == columns)

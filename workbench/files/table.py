@@ -1,0 +1,161 @@
+"""What the cells of a recording table mean."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+from unicodedata import normalize
+
+from workbench.core.bearing import Bearing
+from workbench.core.errors import WorkbenchError
+from workbench.core.machine import Machine, Mounting
+from workbench.core.recording import HEALTHY
+from workbench.core.settings import ReadSettings
+from workbench.files.cells import MISSING, tidy
+from workbench.files.problems import naming
+from workbench.files.sheet import Sheet, SheetRow, read_sheet
+
+COLUMNS = (
+    *("file", "label", "channel", "sample_rate_hz", "unit", "sensitivity_mv_per_g", "rpm"),
+    *("bpfo", "bpfi", "bsf", "ftf", "baseline", "time", "group", "power_kw", "mounting", "poles", "line_hz"),
+)
+
+OTHER_NAMES = {
+    "file": ("filename", "file_name", "path", "file_path"),
+    "sample_rate_hz": (
+        "sample_rate",
+        "samplerate",
+        "sampleratehz",
+        "sampling_rate",
+        "sampling_rate_hz",
+        "rate_hz",
+        "fs",
+    ),
+    "unit": ("units",),
+    "sensitivity_mv_per_g": ("sensitivity_mv_g", "sensitivitymvperg"),
+    "rpm": ("speed_rpm",),
+    "time": ("timestamp", "datetime", "date_time", "date"),
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One row, parsed."""
+
+    path: Path
+    baseline: Path | None
+    settings: ReadSettings
+    time: datetime | None
+    bearing: Bearing | None
+    machine: Machine
+    warnings: tuple[str, ...]
+
+
+def read_table(path: Path) -> Sheet:
+    """A recording table with its columns under their standard names, and each label spelled one way."""
+    sheet = read_sheet(path, (*COLUMNS, *OTHER_NAMES["file"]))
+    standard = {}
+    for name, others in OTHER_NAMES.items():
+        if name not in sheet.columns and (other := next((o for o in others if o in sheet.columns), None)):
+            standard[other] = name
+    written = {name: other for other, name in standard.items()}
+    columns = tuple(standard.get(column, column) for column in sheet.columns)
+    if "file" not in columns:
+        raise WorkbenchError(f"{path}: a recording table needs a column named file.")
+    spellings = {("label", HEALTHY): HEALTHY}
+    rows = []
+    for row in sheet.rows:
+        cells = {standard.get(column, column): cell for column, cell in row.cells.items()}
+        for column in cells.keys() & {"label", "group"}:
+            cells[column] = spellings.setdefault((column, tidy(cells[column]).casefold()), cells[column])
+        rows.append(
+            replace(
+                row,
+                cells=cells,
+                decimal=lambda column, row=row: row.decimal(written.get(column, column)),  # type: ignore[misc]
+                day_first=lambda column, row=row: row.day_first(written.get(column, column)),  # type: ignore[misc]
+            )
+        )
+    if not rows:
+        raise WorkbenchError(f"{path}: the table lists no recordings.")
+    return Sheet(columns, tuple(rows))
+
+
+def locate(folder: Path, written: str) -> Path:
+    """The file that a cell names, though it was typed on Windows: with backslashes, or in another case.
+
+    An absolute path from another computer is matched by its longest tail that exists under `folder`.
+    """
+    text = written.strip('"').replace("\\", "/")
+    direct = folder / text
+    if direct.exists():
+        return direct
+    parts = [part for part in text.split("/") if part not in ("", ".")]
+    absolute = re.match(r"[A-Za-z]:/|/", text)
+    for start in range(len(parts) if absolute else 1):
+        if found := _in_any_case(folder, parts[start:]):
+            return found
+    return Path(text) if absolute else direct
+
+
+def _in_any_case(path: Path, parts: list[str]) -> Path | None:
+    for part in parts:
+        key = normalize("NFC", part).casefold()
+        if part != ".." and not (path / part).exists():
+            children = path.iterdir() if path.is_dir() else ()
+            alike = [child.name for child in children if normalize("NFC", child.name).casefold() == key]
+            if len(alike) != 1:
+                return None
+            part = alike[0]
+        path = path / part
+    return path
+
+
+def _machine(row: SheetRow) -> Machine:
+    power_kw, poles, line_hz = (row.number(column) for column in ("power_kw", "poles", "line_hz"))
+    mountings: dict[str, Mounting | None] = {
+        "rigid": "rigid",
+        "flexible": "flexible",
+        **dict.fromkeys(MISSING),
+    }
+    mounting = row.cells.get("mounting", "").casefold()
+    if mounting not in mountings:
+        raise WorkbenchError(
+            f"{row.place}, mounting: “{row.text('mounting')}” is neither rigid nor flexible."
+        )
+    if poles is not None and (poles < 2 or poles % 2):
+        raise WorkbenchError(f"{row.place}, poles: must be an even number from 2, not {poles:g}.")
+    for column, value in (("power_kw", power_kw), ("line_hz", line_hz)):
+        if value is not None and value <= 0:
+            raise WorkbenchError(f"{row.place}, {column}: must be above zero, not {value:g}.")
+    return Machine(power_kw, mountings[mounting], None if poles is None else int(poles), line_hz)
+
+
+def parse_entry(row: SheetRow, folder: Path, defaults: ReadSettings) -> Entry:
+    """A cell outranks `defaults`, which fill the cells that are empty."""
+    stated: dict = {
+        column: row.number(column) for column in ("sample_rate_hz", "sensitivity_mv_per_g", "rpm")
+    }
+    stated |= {column: row.text(column) for column in ("channel", "unit")}
+    stated = {key: value for key, value in stated.items() if value is not None and value not in MISSING}
+    warnings = tuple(
+        f"The table's {key} ({row.text(key)}) is used, not the {getattr(defaults, key)} that was given."
+        for key, value in stated.items()
+        if getattr(defaults, key) not in (None, value)
+    )
+    orders = [row.number(column) for column in ("bpfo", "bpfi", "bsf", "ftf")]
+    time, machine = row.time("time"), _machine(row)
+    with naming(row.place):
+        if not row.text("file"):
+            raise WorkbenchError("the row names no file.")
+        bearing = Bearing(*orders, name="") if any(order is not None for order in orders) else None  # type: ignore[misc, arg-type]
+        baseline = row.cells.get("baseline", "")
+        return Entry(
+            locate(folder, row.cells["file"]),
+            None if baseline.casefold() in MISSING else locate(folder, baseline),
+            replace(defaults, **stated),
+            time,
+            bearing,
+            machine,
+            warnings,
+        )

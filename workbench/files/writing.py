@@ -1,0 +1,104 @@
+"""Saving a recording as CSV, WAV or MAT. What is written reads back exactly."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+from pathlib import Path
+
+import numpy as np
+
+from workbench.core import units
+from workbench.core.atomic import replacing
+from workbench.core.errors import WorkbenchError
+from workbench.core.progress import Progress, silent
+from workbench.core.recording import Channel, Recording
+from workbench.files.description import describe
+from workbench.files.problems import naming
+from workbench.files.reading import require_rate
+from workbench.files.streams import open_stream
+
+WRITABLE = (".csv", ".wav", ".mat")
+MAT_DESCRIPTION = "motor_workbench"
+
+_BLOCK = 1 << 17
+
+
+def in_step(channel: Channel, other: Channel) -> bool:
+    """Whether two channels can be columns of one table."""
+    same_length = len(channel.samples) == len(other.samples)
+    return same_length and (channel.sample_rate_hz, channel.gaps) == (other.sample_rate_hz, other.gaps)
+
+
+def excerpt(
+    recording: Recording, span: slice, all_channels: bool = False, unit: str | None = None
+) -> Recording:
+    """Samples `span` of the chosen channel, or of all that are in step with it, converted to `unit`."""
+    start, stop, _ = span.indices(len(recording.channel.samples))
+    chosen = recording.channel
+    with naming(recording.path or recording.name):
+        if stop <= start:
+            raise WorkbenchError("the selection holds no samples.")
+        whole = [c for c in recording.channels if c is chosen or (all_channels and in_step(c, chosen))]
+        channels = [channel.cut(start, stop) for channel in whole]
+        if unit:
+            kind = units.quantity(chosen.unit)
+            channels = [c.converted(unit) if units.quantity(c.unit) == kind else c for c in channels]
+    time = recording.time
+    if time and start and chosen.sample_rate_hz:
+        time += timedelta(seconds=start / chosen.sample_rate_hz)
+    return replace(recording, channels=tuple(channels), chosen=whole.index(chosen), time=time)
+
+
+def write_recording(path: Path, recording: Recording, progress: Progress = silent) -> None:
+    """Every channel, in the format that the suffix names. The file is whole or untouched."""
+    suffix = path.suffix.lower()
+    if suffix not in WRITABLE:
+        raise WorkbenchError(f"{path}: a recording is written as .csv, .wav or .mat.")
+    if suffix != ".mat":
+        require_rate(recording)
+        if not all(in_step(channel, recording.channel) for channel in recording.channels):
+            raise WorkbenchError(
+                f"{path}: the channels differ in rate, length or gaps. Write one, or use .mat."
+            )
+    with replacing(path) as scratch:
+        try:
+            (_write_mat if suffix == ".mat" else _write_blocks)(scratch, recording, progress)
+        except WorkbenchError as error:
+            raise WorkbenchError(str(error).replace(scratch.name, path.name)) from error
+
+
+def _write_blocks(path: Path, recording: Recording, progress: Progress) -> None:
+    with open_stream(path, recording) as stream:
+        for segment in recording.channel.segments():
+            for start in range(segment.start, segment.stop, _BLOCK):
+                progress(start / len(recording.channel.samples), "Writing")
+                span = slice(start, min(start + _BLOCK, segment.stop))
+                block = np.column_stack([channel.samples[span] for channel in recording.channels])
+                stream.write(block, 0 if start == segment.start else None)
+
+
+def variable_names(channel_names: Sequence[str]) -> list[str]:
+    """Distinct names that MATLAB accepts."""
+    taken = [MAT_DESCRIPTION, "sample_rate_hz", "rpm"]
+    for number, name in enumerate(channel_names, 1):
+        name = re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_")[:24]
+        name = name if name[:1].isalpha() else f"ch_{name}"
+        while name in taken:
+            name += f"_{number}"
+        taken.append(name)
+    return taken[3:]
+
+
+def _write_mat(path: Path, recording: Recording, progress: Progress) -> None:
+    from scipy.io import savemat
+
+    progress(0.0, "Writing")
+    names = variable_names([channel.name for channel in recording.channels])
+    variables: dict[str, object] = {
+        name: c.samples for name, c in zip(names, recording.channels, strict=True)
+    }
+    scalars = {"sample_rate_hz": recording.channel.sample_rate_hz, "rpm": recording.rpm}
+    variables |= {name: float(value) for name, value in scalars.items() if value is not None}
+    with path.open("wb") as file:
+        savemat(file, variables | {MAT_DESCRIPTION: describe(recording)}, oned_as="column")
