@@ -1,0 +1,59 @@
+// Streams an analogue accelerometer, such as an ADXL335, to Motor Workbench.
+// An example to adapt: it has not been run on a board.
+//
+//   motor-workbench record --source serial:PORT --baud 500000 --rate 1000 --counter 1 --output motor.csv
+//
+// With BINARY set to true, add: --frame aa55:uint16,3*int16,sum8
+//
+// The numbers are the converter's counts. For g, add --unit g and --scale with the g per count, or
+// calibrate on a shaker in the Live workspace. Filter the sensor's outputs below half the sample rate.
+
+const bool BINARY = false;
+const unsigned long BAUD = 500000;
+const unsigned long PERIOD_US = 1000;
+const uint8_t PINS[] = {A0, A1, A2};
+const uint8_t CHANNELS = sizeof(PINS);
+
+unsigned long due_us;
+uint16_t counter = 0;
+
+void setup() {
+  Serial.begin(BAUD);
+  while (!Serial) {}
+  if (!BINARY) Serial.println("counter,x,y,z");
+  due_us = micros();
+}
+
+void sendLine(const uint16_t *values) {
+  for (uint8_t i = 0; i <= CHANNELS; i++) {
+    Serial.print(values[i]);
+    Serial.print(i < CHANNELS ? ',' : '\n');
+  }
+}
+
+void sendFrame(const uint16_t *values) {
+  uint8_t sum = 0;
+  Serial.write(0xAA);
+  Serial.write(0x55);
+  for (uint8_t i = 0; i <= CHANNELS; i++) {
+    Serial.write(lowByte(values[i]));
+    Serial.write(highByte(values[i]));
+    sum += lowByte(values[i]) + highByte(values[i]);
+  }
+  Serial.write(sum);
+}
+
+void loop() {
+  long late_us = (long)(micros() - due_us);
+  if (late_us < 0) return;
+
+  // A sample that is too late is skipped, not taken at the wrong time. The counter shows the loss.
+  if (late_us < (long)(PERIOD_US / 2)) {
+    uint16_t values[CHANNELS + 1] = {counter};
+    for (uint8_t i = 0; i < CHANNELS; i++) values[i + 1] = analogRead(PINS[i]);
+    if (BINARY) sendFrame(values);
+    else sendLine(values);
+  }
+  counter++;
+  due_us += PERIOD_US;
+}

@@ -1,0 +1,1 @@
+from tests.acquire.fixtures import *  # noqa: F403

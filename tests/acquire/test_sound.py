@@ -1,0 +1,108 @@
+import builtins
+from types import SimpleNamespace
+from unittest import mock
+
+import numpy as np
+import pytest
+
+from tests.acquire.rigs import RAMP, finish, start_record, until
+from workbench.acquire import sound
+from workbench.files import read_recording
+
+DIGIDUCER = "Microphone (633A01 10002203488369689190712)"
+
+
+def test_known_samples_come_back_bit_for_bit(pulse, tmp_path):
+    options = ["--rate", 48000, "--channels", "1,2", "--seconds", 1, "--output", tmp_path / "a.wav"]
+    status, value, _ = finish(start_record("--source", pulse.address, *options))
+    assert (status, value["samples"], value["lost_samples"]) == (0, 48000, 0)
+    left, right = read_recording(tmp_path / "a.wav").channels
+    expected = left.samples[0] * 32768 + np.arange(48000)
+    assert np.array_equal(left.samples, expected % RAMP / 32768)
+    assert np.array_equal(right.samples, (expected + 1000) % RAMP / 32768)
+    assert left.unit is None
+
+
+def test_a_device_that_returns_is_picked_up(pulse, tmp_path):
+    path = tmp_path / "a.wav"
+    process = start_record("--source", pulse.address, "--rate", 48000, "--output", path)
+    try:
+        until(lambda: path.exists() and path.stat().st_size > 100_000)
+        pulse.stop()
+        assert "unplugged" in until(
+            lambda: (line := process.stderr.readline()).startswith("warning") and line
+        )
+        pulse.start()
+        assert "is back" in until(lambda: (line := process.stderr.readline()).startswith("warning") and line)
+    finally:
+        process.terminate()
+    status, value, _ = finish(process)
+    assert (status, list(value["lost_by_cause"])) == (0, ["disconnected"])
+    assert len(read_recording(path).channel.gaps) == 1
+
+
+def test_an_unknown_name_lists_the_devices(pulse, tmp_path):
+    status, _, err = finish(start_record("--source", "sound:nothing", "--output", tmp_path / "a.wav"))
+    assert status == 2
+    assert "no sound device “nothing”" in err
+    assert "pulse" in err
+
+
+def test_without_portaudio_it_says_what_to_install(cli, monkeypatch, tmp_path):
+    real = builtins.__import__
+
+    def importing(name, *rest):
+        if name == "sounddevice":
+            raise OSError("PortAudio library not found")
+        return real(name, *rest)
+
+    monkeypatch.setattr(builtins, "__import__", importing)
+    result = cli("record", "--source", "sound:any", "--output", tmp_path / "a.wav")
+    assert (result.status, "libportaudio2" in result.err) == (2, True)
+    assert cli("record", "--list").status == 0
+
+
+@pytest.fixture
+def library(monkeypatch):
+    """PortAudio as Windows shows a Digiducer: once for each driver, with its name cut short by MME."""
+    library = mock.Mock(PortAudioError=type("PortAudioError", (Exception,), {}))
+    library.query_hostapis.return_value = [
+        {"name": name} for name in ("MME", "Windows WASAPI", "Windows WDM-KS")
+    ]
+    library.query_devices.return_value = [
+        {"name": name, "index": n, "hostapi": n, "max_input_channels": 2, "default_samplerate": 48000.0}
+        for n, name in enumerate([DIGIDUCER[:31], DIGIDUCER, DIGIDUCER])
+    ]
+    library.InputStream.return_value.samplerate = 48000.0
+    monkeypatch.setattr(sound, "portaudio", lambda: library)
+    monkeypatch.setattr(sound, "sys", SimpleNamespace(platform="win32"))
+    return library
+
+
+def test_a_digiducer_is_calibrated_from_its_name_and_overflows_are_gaps(library, feed_from):
+    feed = feed_from("sound:633A", channels=(1, 2))
+    options = until(lambda: library.InputStream.call_args).kwargs
+    for overflow in (False, True):
+        options["callback"](
+            np.full((4, 2), 0.5, np.float32), 4, None, SimpleNamespace(input_overflow=overflow)
+        )
+    until(lambda: feed.signal and feed.signal.ring.total == 8)
+
+    a, b = feed.signal.latest(1).channels
+    assert options["device"] == 2
+    assert (a.unit, a.gaps) == ("g", (4,))
+    assert (a.samples[0], b.samples[0]) == pytest.approx([0.5 * 2**23 / c / 9.80665 for c in (34883, 69689)])
+    assert list(sound.SoundSource.devices()) == [f"sound:{DIGIDUCER}"]
+
+
+def test_wasapi_is_used_exclusively_where_kernel_streaming_fails(library, feed_from):
+    library.InputStream.side_effect = [library.PortAudioError("busy"), library.InputStream.return_value]
+    feed_from("sound:633A")
+    until(lambda: library.InputStream.call_count == 2)
+    assert library.InputStream.call_args.kwargs["device"] == 1
+    library.WasapiSettings.assert_called_once_with(exclusive=True)
+
+
+def test_a_card_is_found_again_under_another_number():
+    devices = [{"name": "USB Audio: - (hw:3,0)"}, {"name": "HDA Intel: ALC (hw:0,0)"}]
+    assert sound._named(devices, "USB Audio: - (hw:1,0)") == devices[:1]
