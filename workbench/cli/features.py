@@ -1,0 +1,32 @@
+"""``features``: every window's features, a projection of them, or each class's mean, as a table."""
+
+import argparse
+from pathlib import Path
+
+from workbench.cli.learning import add_learning_options, check_output, chosen_methods, open_study, warn_of
+from workbench.cli.output import Output, show_progress
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--features", default="statistics", help="from the list below, or a method's name")
+    parser.add_argument("--output", type=Path, required=True, metavar="FILE.csv", help="or FILE.xlsx")
+    parser.add_argument(
+        "--view",
+        choices=("windows", "means", "pca", "tsne"),
+        default="windows",
+        help="a row per window (the default), a row per class, or two coordinates per window",
+    )
+    add_learning_options(parser, split=False)
+
+
+def run(args: argparse.Namespace) -> Output:
+    from workbench.learn.export import write_features
+
+    named = args.features if "-" in args.features or args.features == "vta" else f"{args.features}-lda"
+    (method,) = chosen_methods([named], args)
+    study = open_study(args)
+    check_output(args, study)
+    rows, columns = write_features(args.output, study, method, args.view, show_progress)
+    warn_of(study.windows(method).notes)
+    value = {"file": str(args.output), "rows": rows, "columns": columns}
+    return Output(value, f"Wrote {rows} rows of {columns} columns to {args.output}.")

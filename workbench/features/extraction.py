@@ -1,0 +1,108 @@
+"""Computing one kind of features for every window of a set of recordings."""
+
+import inspect
+from collections.abc import Mapping
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core.errors import MissingSetting, WorkbenchError
+from workbench.core.progress import Progress, silent
+from workbench.core.recording import Recording
+from workbench.features.registry import FeatureKind, Values
+from workbench.features.windows import Rows, Windows, cut_windows, naming
+
+Features = NDArray[np.float32]
+State = Mapping[str, Any]
+"""What an estimator has learned: its attributes that end in an underscore, all arrays or numbers."""
+
+_BATCH_SAMPLES = 2**21
+
+
+def construct(path: str, values: Values) -> Any:
+    """The estimator at ``module:Class``, given those of `values` that it has parameters for."""
+    estimator = resolve_name(path)
+    parameters = inspect.signature(estimator).parameters
+    return estimator(**{name: value for name, value in values.items() if name in parameters})
+
+
+def state_of(estimator: Any) -> State:
+    return {name: value for name, value in vars(estimator).items() if name[-1] == "_" and name[0] != "_"}
+
+
+def _has_own_baseline(recording: Recording) -> bool:
+    baseline = recording.baseline
+    return baseline is not None and not np.array_equal(baseline.channel.samples, recording.channel.samples)
+
+
+def require(kind: FeatureKind, recordings: list[Recording]) -> None:
+    """Refuse, with the reason, recordings that do not say what these features rest on."""
+    subject = f"The features “{kind.title}” need"
+    if "rpm" in kind.needs and (lacking := [each for each in recordings if not each.rpm]):
+        raise MissingSetting(f"{naming(lacking)}: {subject} the shaft speed.", "rpm")
+    if "bearing" in kind.needs and (
+        lacking := [each for each in recordings if not (each.bearing and each.bearing.fault_orders())]
+    ):
+        raise WorkbenchError(
+            f"{naming(lacking)}: {subject} the bearing's orders: a table's bpfo, bpfi, bsf and ftf."
+        )
+    # If only the faulty recordings had one, having a baseline would give the label away.
+    if "baseline" in kind.needs and (lacking := [each for each in recordings if not _has_own_baseline(each)]):
+        raise WorkbenchError(f"{naming(lacking)}: {subject} a baseline other than the recording itself.")
+
+
+def _transformer(kind: FeatureKind, values: Values, windows: Windows, recording: Recording) -> Any:
+    known = {
+        "sample_rate_hz": windows.rate_hz,
+        "unit": windows.unit,
+        "rpm": recording.rpm,
+        "bearing": recording.bearing,
+    }
+    return construct(kind.transformer, {**known, **kind.arguments(values)})
+
+
+def learn_state(kind: FeatureKind, values: Values, windows: Windows, rows: Rows | None) -> State:
+    """What the features learn from the training `rows`; nothing, for most kinds."""
+    if not kind.learns(values):
+        return {}
+    training = windows.samples if rows is None else windows.samples[rows]
+    return state_of(_transformer(kind, values, windows, windows.recordings[0]).fit(training))
+
+
+def feature_names(kind: FeatureKind, values: Values, windows: Windows) -> list[str]:
+    transformer = _transformer(kind, values, windows, windows.recordings[0])
+    return list(map(str, transformer.fit(windows.samples[:1]).get_feature_names_out()))
+
+
+def extract(
+    kind: FeatureKind, values: Values, windows: Windows, state: State, progress: Progress = silent
+) -> Features:
+    """One row of features per window."""
+    spans = windows.spans()
+    require(kind, [recording for recording, _ in spans])
+    if not kind.needs:
+        spans = [(spans[0][0], slice(0, len(windows)))]
+    step = max(1, _BATCH_SAMPLES // windows.length)
+    features = np.empty((0, 0), np.float32)
+    for recording, span in spans:
+        transformer = _transformer(kind, values, windows, recording).fit(windows.samples[:1])
+        vars(transformer).update(state)
+        for start in range(span.start, span.stop, step):
+            progress(start / len(windows), f"Computing features: {kind.title}")
+            rows = slice(start, min(start + step, span.stop))
+            batch = transformer.transform(windows.samples[rows])
+            if not start:
+                features = np.empty((len(windows), batch.shape[1]), np.float32)
+            features[rows] = batch
+        if "baseline" in kind.needs and recording.baseline:
+            before = cut_windows([recording.baseline], windows.rate_hz, windows.unit, windows.length)
+            features[span] -= np.median(transformer.transform(before.samples), axis=0)
+    if not np.isfinite(features).all():
+        sources = np.unique(windows.source[~np.isfinite(features).all(axis=1)])
+        raise WorkbenchError(
+            f"{naming([windows.recordings[source] for source in sources])}: the samples are too large or too "
+            "small to compute features from. Check the unit."
+        )
+    return features

@@ -1,0 +1,171 @@
+"""Every kind of features. A new kind is a scikit-learn transformer on windows, and one entry here."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from workbench.dsp.wavelet_families import WAVELETS
+from workbench.features.setting import Setting, Value
+
+Need = Literal["rpm", "bearing", "baseline"]
+Values = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class WindowRule:
+    """A window holds at least so many samples, seconds and turns of the slowest shaft."""
+
+    samples: int
+    seconds: float = 0.0
+    turns: float = 0.0
+    any_length: bool = False
+    """Whether the features mean the same at any length. If not, the length is a power of two."""
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureKind:
+    """The transformer's parameters are filled by name, from its settings and from what is known of the
+    recording: `sample_rate_hz`, `unit`, `rpm` and `bearing`."""
+
+    name: str
+    title: str
+    transformer: str
+    """``module:Class``, imported on first use."""
+    window: WindowRule
+    settings: tuple[Setting, ...] = ()
+    arguments: Callable[[Values], Values] = dict
+    """The transformer's parameters, where they are not simply the settings."""
+    needs: tuple[Need, ...] = ()
+    learns: Callable[[Values], bool] = lambda values: False
+    """Whether, with these settings, it learns something from the training windows."""
+    alike: bool = False
+    """Whether its values share a unit. They then share a scale too, so that noise is not magnified."""
+    portable: bool = False
+    """Whether it measures a fault's own signs, which mean the same on another machine or at another rate."""
+    paper: Mapping[str, Value] = field(default_factory=dict)
+    """Other settings that the paper uses with these features in particular."""
+
+
+UNSER = (
+    "mean",
+    "variance",
+    "energy",
+    "correlation",
+    "entropy",
+    "contrast",
+    "homogeneity",
+    "cluster_shade",
+    "cluster_prominence",
+)
+
+_D = Setting(
+    "d",
+    "Displacement d",
+    "How many samples apart the two points of each pair are.",
+    low=1,
+    high=48,
+    integer=True,
+    paper=1,
+    grid=(1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48),
+)
+_SPAN = Setting(
+    "span",
+    "0–255 spans",
+    "Each window, which discards amplitude, or all the training windows, which keeps it.",
+    "window",
+    choices=("window", "training"),
+)
+_X = Setting("x", "First feature", "One of Unser's features.", "variance", choices=UNSER, paper="variance")
+_Y = replace(_X, name="y", title="Second feature", default="correlation", paper="correlation")
+_WAVELET = Setting("wavelet", "Wavelet", "The wavelet of the scalogram.", "morlet", choices=tuple(WAVELETS))
+_LINES = Setting("lines", "Lines", "Equal bands of the spectrum.", 256, 16, 2048, integer=True, log=True)
+
+_TEXTURE = FeatureKind(
+    "texture",
+    "Texture, two features",
+    "workbench.features.texture:Texture",
+    WindowRule(4096, turns=4),
+    (_D, _SPAN, _X, _Y),
+    arguments=lambda values: {**values, "features": (values["x"], values["y"])},
+    learns=lambda values: values["span"] == "training",
+    paper={"window": 4096},
+)
+_HOG = FeatureKind(
+    "hog",
+    "HOG of the scalogram",
+    "workbench.features.hog:Hog",
+    WindowRule(1024, seconds=0.085, turns=2),
+    (_WAVELET,),
+    paper={"window": 1024, "sigma": 36.0**2},
+)
+_SHORT = WindowRule(1024, seconds=0.085, turns=2, any_length=True)
+LONG = WindowRule(1024, seconds=1.0, turns=32, any_length=True)
+"""Thirty-two turns resolve lines 3% of shaft speed apart."""
+
+_ORDERS = FeatureKind(
+    "orders",
+    "Amplitudes at shaft orders",
+    "workbench.features.orders:OrderAmplitudes",
+    LONG,
+    needs=("rpm",),
+    portable=True,
+)
+_BANDS = FeatureKind(
+    "bands", "Third-octave levels", "workbench.features.spectrum:OctaveLevels", LONG, alike=True
+)
+_ENVELOPE = FeatureKind(
+    "envelope",
+    "Envelope lines at bearing orders",
+    "workbench.features.envelope:FaultLines",
+    LONG,
+    needs=("rpm", "bearing"),
+    alike=True,
+    portable=True,
+)
+
+FEATURES = {
+    kind.name: kind
+    for kind in (
+        _TEXTURE,
+        replace(
+            _TEXTURE,
+            name="unser",
+            title="Texture, all of Unser's features",
+            settings=(_D, _SPAN),
+            arguments=lambda values: {**values, "features": UNSER},
+        ),
+        _HOG,
+        replace(
+            _HOG, name="cohog", title="coHOG of the scalogram", transformer="workbench.features.cohog:CoHog"
+        ),
+        FeatureKind("statistics", "Time statistics", "workbench.features.statistics:TimeStatistics", _SHORT),
+        FeatureKind(
+            "spectrum",
+            "Log spectrum",
+            "workbench.features.spectrum:LogSpectrum",
+            _SHORT,
+            (_LINES,),
+            alike=True,
+        ),
+        _BANDS,
+        replace(_BANDS, name="rise", title="Rise over the baseline, by third octaves", needs=("baseline",)),
+        _ORDERS,
+        _ENVELOPE,
+        replace(
+            _ENVELOPE,
+            name="modulation",
+            title="Envelope lines at every order",
+            transformer="workbench.features.envelope:OrderLines",
+            needs=("rpm",),
+            portable=False,
+        ),
+        replace(
+            _ENVELOPE,
+            name="repetition",
+            title="Envelope lines at every frequency",
+            transformer="workbench.features.envelope:FrequencyLines",
+            needs=(),
+            portable=False,
+        ),
+    )
+}

@@ -1,0 +1,56 @@
+"""The description of one setting, from which both its slider and its ``--set`` are made."""
+
+import math
+from dataclasses import dataclass
+
+from workbench.core.errors import WorkbenchError
+
+Value = int | float | str
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A number between `low` and `high`, or one of `choices`.
+
+    With no `default` it comes from the data: tuned over `grid`, or worked out if there is no grid.
+    """
+
+    name: str
+    title: str
+    help: str
+    default: Value | None = None
+    low: float = 0
+    high: float = math.inf
+    integer: bool = False
+    log: bool = False
+    choices: tuple[str, ...] = ()
+    paper: Value | None = None
+    grid: tuple[Value, ...] = ()
+    per_feature: bool = False
+    """Whether `grid` is for two features and grows with their number, as a squared distance does."""
+
+    @property
+    def allowed(self) -> str:
+        """The values that it takes, in words."""
+        if self.choices:
+            return f"one of {', '.join(self.choices)}"
+        return f"a {'whole ' * self.integer}number from {self.low:g} to {self.high:g}"
+
+    def parse(self, value: object) -> Value:
+        """A typed or stored value, checked and in this setting's own type."""
+        text = str(value).strip().lower()
+        if text in self.choices:
+            return text
+        try:
+            number = math.nan if self.choices else float(text)
+        except ValueError:
+            number = math.nan
+        if not self.low <= number <= self.high or (self.integer and not number.is_integer()):
+            raise WorkbenchError(f"The setting {self.name} must be {self.allowed}, not {value}.")
+        return int(number) if self.integer else number
+
+    def tried(self, dimensions: int) -> tuple[Value, ...]:
+        """The values that tuning tries on that many features."""
+        if not self.per_feature:
+            return self.grid
+        return tuple(min(self.high, float(value) * max(1, dimensions / 2)) for value in self.grid)

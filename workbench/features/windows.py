@@ -1,0 +1,171 @@
+"""Cutting recordings into equal windows at one sample rate and in one unit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core import units
+from workbench.core.errors import MissingSetting, WorkbenchError
+from workbench.core.recording import HEALTHY, Channel, Recording
+from workbench.dsp.resample import SAME_RATE, resample_channel
+
+Rows = NDArray[np.intp]
+
+SHORTEST_WINDOW = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Windows:
+    """Windows that neither overlap nor span a gap, in the order of their recordings."""
+
+    samples: NDArray[np.float32]
+    """One window per row, about its own mean: a sensor's offset is not vibration."""
+    rate_hz: float
+    unit: str | None
+    recordings: tuple[Recording, ...]
+    source: Rows
+    """Each window's index into `recordings`."""
+    start_s: NDArray[np.float64]
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.samples)
+
+    @property
+    def length(self) -> int:
+        return self.samples.shape[1]
+
+    @property
+    def duration_s(self) -> float:
+        return self.length / self.rate_hz
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        return ordered_labels(self.recordings)
+
+    @cached_property
+    def classes(self) -> Rows:
+        """Each window's index into `labels`; -1 where its recording has no label."""
+        numbers = {label: number for number, label in enumerate(self.labels)}
+        return np.array([numbers.get(each.label or "", -1) for each in self.recordings], np.intp)[self.source]
+
+    def spans(self) -> list[tuple[Recording, slice]]:
+        """The rows of each recording that has any."""
+        edges = np.searchsorted(self.source, np.arange(len(self.recordings) + 1)).tolist()
+        spans = zip(self.recordings, edges, edges[1:], strict=False)
+        return [(recording, slice(start, stop)) for recording, start, stop in spans if stop > start]
+
+    def subset(self, rows: Rows) -> "Windows":
+        """Some of the windows. `rows` must rise."""
+        return replace(self, samples=self.samples[rows], source=self.source[rows], start_s=self.start_s[rows])
+
+
+def ordered_labels(recordings: Sequence[Recording]) -> tuple[str, ...]:
+    """Healthy first, then by name."""
+    labels = {recording.label for recording in recordings if recording.label}
+    return tuple(sorted(labels, key=lambda label: (label != HEALTHY, label)))
+
+
+def naming(recordings: Sequence[Recording]) -> str:
+    """The first few of their names, for a message."""
+    names = list(dict.fromkeys(recording.name for recording in recordings))
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+
+
+def sample_rate_hz(recording: Recording) -> float:
+    if recording.channel.sample_rate_hz is None:
+        raise MissingSetting(f"{recording.name}: the sample rate is not stated.", "rate")
+    return recording.channel.sample_rate_hz
+
+
+def longest_s(recording: Recording) -> float:
+    """How long its longest unbroken stretch lasts."""
+    longest = max((part.stop - part.start for part in recording.channel.segments()), default=0)
+    return longest / sample_rate_hz(recording)
+
+
+def common_rate_hz(recordings: Sequence[Recording]) -> float:
+    """The lowest rate. At any higher one, an empty top band would tell some recordings from the rest."""
+    return float(f"{min(map(sample_rate_hz, recordings)):.6g}")
+
+
+def common_unit(recordings: Sequence[Recording]) -> str | None:
+    """The first stated unit; g for acceleration, and for volts with a sensitivity."""
+    stated = [recording.channel.cut(0, 0).calibrated().unit for recording in recordings]
+    if any(units.quantity(unit) == "acceleration" for unit in stated):
+        return "g"
+    return next(filter(None, map(units.canonical, stated)), None)
+
+
+def conformed(recording: Recording, rate_hz: float, unit: str | None) -> Channel:
+    """The recording's channel at that rate and, if one is given, in that unit."""
+    if sample_rate_hz(recording) < rate_hz * (1 - SAME_RATE):
+        raise WorkbenchError(
+            f"{recording.name}: sampled at {sample_rate_hz(recording):g} Hz, it lacks the frequencies up to "
+            f"{rate_hz / 2:g} Hz that were trained on. Record at {rate_hz:g} Hz or more, or train again "
+            f"with the setting rate={sample_rate_hz(recording):g}."
+        )
+    try:
+        channel = recording.channel.converted(unit) if unit else recording.channel
+    except MissingSetting as error:
+        raise MissingSetting(f"{recording.name}: {error}", error.setting) from error
+    except WorkbenchError as error:
+        raise WorkbenchError(
+            f"{recording.name}: cannot be given in {units.display(unit)}: {error}"
+        ) from error
+    return resample_channel(channel, rate_hz)
+
+
+def _cut_one(
+    recording: Recording, rate_hz: float, unit: str | None, length: int
+) -> tuple[NDArray[np.float32], NDArray[np.float64], int]:
+    """The windows that hold a signal, when each starts, and how many were flat."""
+    channel = conformed(recording, rate_hz, unit)
+    starts = [
+        start for part in channel.segments() for start in range(part.start, part.stop - length + 1, length)
+    ]
+    if not starts:
+        return np.empty((0, length), np.float32), np.empty(0), 0
+    blocks = np.lib.stride_tricks.sliding_window_view(channel.samples, length)[starts]
+    highest, lowest = blocks.max(axis=1), blocks.min(axis=1)
+    # Resampling a flat stretch leaves rounding errors, which are no signal either.
+    moving = highest - lowest > 4 * np.spacing(np.maximum(highest, -lowest))
+    if not moving.any():
+        raise WorkbenchError(
+            f"{recording.name}: the signal is constant, so it says nothing about the machine. "
+            "Check the sensor and the channel."
+        )
+    blocks -= blocks.mean(axis=1, keepdims=True, dtype=np.float64)
+    kept = blocks if moving.all() else blocks[moving]
+    return kept.astype(np.float32, copy=False), np.array(starts)[moving] / rate_hz, int((~moving).sum())
+
+
+def cut_windows(recordings: Sequence[Recording], rate_hz: float, unit: str | None, length: int) -> Windows:
+    """Windows of `length` samples. What is left out is named in `notes`."""
+    samples, starts_s, flat = zip(
+        *(_cut_one(each, rate_hz, unit, length) for each in recordings), strict=True
+    )
+    counts = [len(part) for part in samples]
+    window = f"one window of {length} samples ({length / rate_hz:.3g} s)"
+    if not any(counts):
+        raise WorkbenchError(f"{naming(recordings)}: no unbroken stretch is as long as {window}.")
+    notes = []
+    if short := [each for each, count in zip(recordings, counts, strict=True) if not count]:
+        notes.append(f"Left out, as shorter than {window}: {naming(short)}.")
+    if dead := [each for each, count in zip(recordings, flat, strict=True) if count]:
+        notes.append(f"Windows in which the signal is constant were left out: {sum(flat)} of {naming(dead)}.")
+    if faster := [each for each in recordings if sample_rate_hz(each) > rate_hz * (1 + SAME_RATE)]:
+        notes.append(f"Resampled to {rate_hz:g} Hz: {naming(faster)}.")
+    source = np.repeat(np.arange(len(recordings)), counts)
+    return Windows(
+        np.concatenate(samples),
+        rate_hz,
+        unit,
+        tuple(recordings),
+        source,
+        np.concatenate(starts_s),
+        tuple(notes),
+    )

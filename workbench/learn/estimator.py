@@ -1,0 +1,56 @@
+"""What the classic classifiers have in common."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from workbench.core.recording import Samples
+from workbench.features.windows import Rows
+
+
+def both_columns(decisions: Samples) -> Samples:
+    """One output per class, where scikit-learn gives two classes a single one."""
+    decisions = decisions.reshape(len(decisions), -1)
+    return np.hstack([-decisions, decisions]) / 2 if decisions.shape[1] == 1 else decisions
+
+
+class ArrayClassifier(ClassifierMixin, BaseEstimator):
+    """A classifier that answers from plain arrays, so that a model file needs no pickle and outlives the
+    library that fitted it. A subclass gives `_learn` and `_outputs`."""
+
+    def _learn(self, features: Samples, classes: Rows) -> None:
+        raise NotImplementedError
+
+    def _outputs(self, features: Samples) -> Samples:
+        """One column per class; the largest wins."""
+        raise NotImplementedError
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        features, labels = validate_data(self, X, y, dtype=[np.float64, np.float32])
+        check_classification_targets(labels)
+        self.classes_, classes = np.unique(labels, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise ValueError("A classifier cannot learn from one class.")
+        with warnings.catch_warnings():
+            # Stopping at the set number of passes is what that setting is for.
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            self._learn(features, classes)
+        return self
+
+    def _checked_outputs(self, X: ArrayLike) -> Samples:
+        check_is_fitted(self)
+        return self._outputs(validate_data(self, X, dtype=[np.float64, np.float32], reset=False))
+
+    def decision_function(self, X: ArrayLike) -> Samples:
+        outputs = self._checked_outputs(X)
+        return outputs[:, 1] - outputs[:, 0] if len(self.classes_) == 2 else outputs
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        winners = self._checked_outputs(X).argmax(axis=1)
+        return self.classes_[winners]
