@@ -1,0 +1,1 @@
+"""The Inspect workspace: the answer first, and the evidence under it."""

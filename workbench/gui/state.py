@@ -1,0 +1,58 @@
+"""The open work that the workspaces share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.core.recording import Recording
+
+
+class OpenWork(QObject):
+    """Recordings are immutable and compared by identity: an edit puts a new one in the old one's place."""
+
+    recordings_changed = Signal()
+    current_changed = Signal()
+    model_changed = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.recordings: tuple[Recording, ...] = ()
+        self.current: Recording | None = None
+        self.model: Any = None
+        """What Train last fitted or opened, for Live to apply."""
+
+    def set_recordings(self, recordings: Iterable[Recording], current: Recording | None = None) -> None:
+        """Put these in place of all. `current` defaults to the present one if it stays, else the first."""
+        previous = self.current
+        self.recordings = tuple(recordings)
+        candidates = (current, previous, *self.recordings[:1])
+        self.current = next((each for each in candidates if each in self.recordings), None)
+        self.recordings_changed.emit()
+        if self.current is not previous:
+            self.current_changed.emit()
+
+    def add(self, recordings: Iterable[Recording]) -> None:
+        """Append these, and make the first of them current."""
+        if new := tuple(recordings):
+            self.set_recordings((*self.recordings, *new), new[0])
+
+    def replace(self, changes: Mapping[Recording, Recording]) -> None:
+        """Put each new recording in its old one's place."""
+        current = self.current and changes.get(self.current)
+        self.set_recordings((changes.get(each, each) for each in self.recordings), current)
+
+    def remove(self, recordings: Iterable[Recording]) -> None:
+        gone = set(recordings)
+        self.set_recordings(each for each in self.recordings if each not in gone)
+
+    def select(self, recording: Recording) -> None:
+        if recording is not self.current and recording in self.recordings:
+            self.current = recording
+            self.current_changed.emit()
+
+    def set_model(self, model: Any) -> None:
+        self.model = model
+        self.model_changed.emit()

@@ -1,0 +1,1 @@
+"""Widgets that the workspaces share, so that they look and behave alike."""

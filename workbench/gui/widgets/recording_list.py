@@ -1,0 +1,134 @@
+"""The open recordings, with their labels."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPixmap
+from PySide6.QtWidgets import QHeaderView, QInputDialog, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+from pyqtgraph import mkBrush, mkPen
+from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
+
+from workbench.core.recording import HEALTHY, Recording
+from workbench.gui.widgets.panels import row
+from workbench.gui.widgets.text import Text, button, em, tooltip
+from workbench.gui.workspace import Shell
+from workbench.plots import theme
+
+
+def class_icon(label: str | None) -> QIcon:
+    """A class's marker in its colour; a ring for no class."""
+    picture = QPixmap(32, 32)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(16, 16)
+        if label:
+            style = theme.class_style(label)
+            drawSymbol(painter, style.symbol, 22, mkPen(None), mkBrush(style.colour))
+        else:
+            drawSymbol(painter, "o", 18, mkPen(theme.SECOND, width=3), mkBrush(None))
+    return QIcon(picture)
+
+
+def _details(recording: Recording) -> str:
+    lines = [
+        str(recording.path or recording.name),
+        f"Channel {recording.channel.name}",
+        f"Label {recording.label}" if recording.label else "",
+        f"{recording.rpm:g} rpm" if recording.rpm is not None else "",
+        "Simulated" if recording.simulated else "",
+    ]
+    return tooltip("\n".join(filter(None, lines)))
+
+
+class RecordingList(QWidget):
+    """Shows `shell.work`'s recordings, and selects, labels and closes them."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell, self._work = shell, shell.work
+        self.tree = QTreeWidget()
+        self.tree.setAccessibleName("Open recordings")
+        self.tree.setColumnCount(2)
+        self.tree.setHeaderHidden(True)
+        self.tree.setRootIsDecorated(False)
+        self.tree.setUniformRowHeights(True)
+        self.tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.tree.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
+        self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.tree.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        for text, key, act in (("&Label…", "F2", self._ask_label), ("&Close", "Del", self.close_selected)):
+            action = QAction(text, self.tree)
+            action.setShortcut(QKeySequence(key))
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            action.triggered.connect(act)
+            self.tree.addAction(action)
+        self.heading = Text("Recordings", "heading")
+        self._hint = Text("Drop files or folders here.", "muted")
+        self._label = button("Label…", self._ask_label, tip="Give the selected recordings a class (F2)")
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(10, 8, 10, 8)
+        for widget in (self.heading, self.tree, self._hint, row(button("Open…", self._open), self._label)):
+            layout.addWidget(widget)
+        self.tree.currentItemChanged.connect(self._picked)
+        self._work.recordings_changed.connect(self._fill)
+        self._work.current_changed.connect(self._follow)
+        self._fill()
+
+    def sizeHint(self) -> QSize:
+        return QSize(em(self, 13), em(self, 16))
+
+    def selected(self) -> list[Recording]:
+        rows = sorted(index.row() for index in self.tree.selectionModel().selectedRows())
+        return [self._work.recordings[each] for each in rows]
+
+    def label_selected(self, label: str) -> None:
+        self._work.replace({each: replace(each, label=label.strip() or None) for each in self.selected()})
+
+    def close_selected(self) -> None:
+        self._work.remove(self.selected())
+
+    def _open(self) -> None:
+        from workbench.gui.files.opening import choose_files
+
+        choose_files(self._shell)
+
+    def _ask_label(self) -> None:
+        if selected := self.selected():
+            known = sorted({HEALTHY, *(each.label for each in self._work.recordings if each.label)})
+            start = known.index(selected[0].label or HEALTHY)
+            label, accepted = QInputDialog.getItem(self, "Label", "Class (empty for none):", known, start)
+            if accepted:
+                self.label_selected(label)
+
+    def _fill(self) -> None:
+        recordings = self._work.recordings
+        icons = {label: class_icon(label) for label in {each.label for each in recordings}}
+        scrolled = self.tree.verticalScrollBar().value()
+        with QSignalBlocker(self.tree):
+            self.tree.clear()
+            for recording in recordings:
+                item = QTreeWidgetItem(self.tree, [recording.name, recording.label or ""])
+                item.setIcon(0, icons[recording.label])
+                item.setForeground(1, mkBrush(theme.SECOND))
+                item.setToolTip(0, _details(recording))
+        self.tree.verticalScrollBar().setValue(scrolled)
+        self.tree.setColumnHidden(1, not any(icons))
+        simulated = sum(each.simulated for each in recordings)
+        self._hint.setText(
+            f"{simulated} of {len(recordings)} simulated" if simulated else "Drop files or folders here."
+        )
+        self._label.setEnabled(bool(recordings))
+        self._follow()
+
+    def _follow(self) -> None:
+        if self._work.current is not None:
+            index = self.tree.model().index(self._work.recordings.index(self._work.current), 0)
+            if index.row() != self.tree.currentIndex().row():
+                flags = QItemSelectionModel.SelectionFlag
+                with QSignalBlocker(self.tree):
+                    self.tree.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
+
+    def _picked(self, item: QTreeWidgetItem | None) -> None:
+        if item is not None:
+            self._work.select(self._work.recordings[self.tree.indexOfTopLevelItem(item)])

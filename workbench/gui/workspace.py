@@ -1,0 +1,51 @@
+"""What the window gives a workspace, and what it asks of one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QWidget
+
+from workbench.gui.jobs import Jobs
+from workbench.gui.state import OpenWork
+
+Level = Literal["info", "good", "warning", "error"]
+
+
+class Notify(Protocol):
+    def __call__(self, message: str, level: Level = "info") -> None: ...
+
+
+@dataclass(frozen=True)
+class Shell:
+    window: QWidget
+    """The parent for dialogs."""
+    work: OpenWork
+    jobs: Jobs
+    settings: QSettings
+    notify: Notify
+    """Says something that has no better place. Warnings and errors stay until they are closed."""
+    show: Callable[[str], Any]
+    """Brings the workspace "inspect", "live", "train" or "machines" to the front, and returns it."""
+
+
+class Workspace(QWidget):
+    """One of the window's four pages, built when first shown.
+
+    The window remembers the position of each `QSplitter` in it that has an object name.
+    """
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self.shell = shell
+
+    def save_state(self) -> dict[str, Any]:
+        """The settings that belong to the open work, in JSON's types."""
+        return {}
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        """Take back what `save_state` gave, after the recordings have been restored."""
+
+    def shutdown(self) -> None:
+        """The window is closing: finish files and release devices."""

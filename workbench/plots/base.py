@@ -1,0 +1,228 @@
+"""What every plot has: the theme, plain-text titles, keyboard control, a read-out and export."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QStatusTipEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from workbench.plots import export
+from workbench.plots.theme import Theme, appearance
+
+pg.setConfigOptions(imageAxisOrder="row-major")
+
+Table = tuple[Sequence[str], Iterable[Sequence[object]]]
+
+_PAN = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
+_ZOOM = {Qt.Key.Key_Plus: 0.7, Qt.Key.Key_Equal: 0.7, Qt.Key.Key_Minus: 1 / 0.7}
+
+
+def translucent(colour: str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+class Plot(pg.PlotWidget):
+    """A subclass draws in `self.item`, and may override `restyle`, `reset_view`, `readout` and `table`.
+
+    It follows the window's theme unless it is given one, as a printed page is.
+    """
+
+    def __init__(
+        self,
+        title: str = "",
+        x_label: str = "",
+        y_label: str = "",
+        *,
+        theme: Theme | None = None,
+        parent: QWidget | None = None,
+    ) -> None:
+        super().__init__(parent, enableMenu=False)
+        self.item: pg.PlotItem = self.getPlotItem()
+        self.view: pg.ViewBox = self.item.getViewBox()
+        self.title, self.x_label, self.y_label, self.message = title, x_label, y_label, ""
+        self._fixed_theme = theme
+        self._legend: pg.LegendItem | None = None
+        self.item.hideButtons()
+        self.item.layout.setContentsMargins(4, 2, 12, 2)
+        for side in ("left", "bottom"):
+            self.item.getAxis(side).enableAutoSIPrefix(False)
+            self.item.getAxis(side).setStyle(maxTickLevel=1)
+        self.setMinimumSize(120, 90)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.scene().sigMouseMoved.connect(self._hover)
+        self.scene().sigMouseClicked.connect(self._reset_on_double_click)
+        appearance.changed.connect(self._theme_changed)
+        self._style_frame()
+
+    @property
+    def theme(self) -> Theme:
+        return self._fixed_theme or appearance.theme
+
+    def set_title(self, title: str) -> None:
+        if title != self.title:
+            self.title = title
+            self._label()
+
+    def set_axes(self, x_label: str, y_label: str) -> None:
+        """Plain text with the unit in brackets, such as ``Time (s)``."""
+        if (x_label, y_label) != (self.x_label, self.y_label):
+            self.x_label, self.y_label = x_label, y_label
+            self._label()
+
+    def set_message(self, message: str) -> None:
+        """Say over the plot why it is empty and what to do next. An empty message removes it."""
+        if message != self.message:
+            self.message = message
+            self.viewport().update()
+
+    def set_legend(self, entries: Iterable[tuple[Any, str]]) -> None:
+        """List (item, plain name) pairs at the top right."""
+        if self._legend is None:
+            self._legend = pg.LegendItem(offset=(-6, 4), verSpacing=-4)
+            self._legend.setParentItem(self.view)
+            self._style_frame()
+        self._legend.clear()
+        for item, name in entries:
+            self._legend.addItem(item, escape(name))
+        self._legend.setVisible(bool(self._legend.items))
+
+    def show_grid(self) -> None:
+        self.item.showGrid(x=True, y=True, alpha=0.13)
+
+    def restyle(self) -> None:
+        """Recolour whatever was drawn in the colours of `self.theme`."""
+
+    def reset_view(self) -> None:
+        self.view.enableAutoRange()
+
+    def readout(self, x: float, y: float) -> str:
+        """What the status bar says while the pointer is at this place."""
+        return f"{self.x_label}: {x:.5g} · {self.y_label}: {y:.4g}"
+
+    def table(self) -> Table:
+        """The header and rows of the CSV export. By default, every visible curve and set of points."""
+        series = [(item.name(), *item.getData()) for item in self.item.listDataItems() if item.isVisible()]
+        rows = [
+            (name or "", *point)
+            for name, x, y in series
+            if x is not None
+            for point in zip(x.tolist(), y.tolist(), strict=False)
+        ]
+        return ("Series", self.x_label, self.y_label), rows
+
+    def paint_into(self, painter: QPainter, target: QRectF, size: QSize | None = None) -> None:
+        """Draw on a page or a picture, laid out for `size` pixels if given. Needs no visible window."""
+        if size is not None:
+            self.resize(size)
+        self.grab()  # Axes find the room for their numbers only when painted.
+        self.item.layout.activate()
+        items = [item for item in self.scene().items() if hasattr(item, "setExportMode")]
+        for item in items:
+            item.setExportMode(True, {"antialias": True, "painter": painter})
+        try:
+            painter.fillRect(target, QColor(self.theme.background))
+            self.scene().prepareForPaint()
+            self.scene().render(painter, target, self.sceneRect())
+        finally:
+            for item in items:
+                item.setExportMode(False)
+
+    def sizeHint(self) -> QSize:
+        return QSize(420, 240)
+
+    def _theme_changed(self) -> None:
+        self._style_frame()
+        self.restyle()
+
+    def _style_frame(self) -> None:
+        theme = self.theme
+        self.setBackground(theme.background)
+        for side in ("left", "bottom", "right", "top"):
+            axis = self.item.getAxis(side)
+            axis.setPen(translucent(theme.muted, 0.7))
+            axis.setTextPen(theme.muted)
+            axis.setTickFont(QApplication.font())
+        if self._legend is not None:
+            self._legend.setBrush(translucent(theme.background, 0.8))
+            self._legend.setLabelTextColor(theme.text)
+            self._legend.setLabelTextSize(self._type_size())
+            for _, label in self._legend.items:
+                label.setText(label.text)
+        self._label()
+
+    def _type_size(self) -> str:
+        return f"{QApplication.font().pointSizeF():g}pt"
+
+    def _label(self) -> None:
+        size = self._type_size()
+        self.item.setTitle(escape(self.title) or None, color=self.theme.text, size=size, justify="left")
+        # A title that is wider than the plot is cut off; it must not push the axes out of view.
+        self.item.titleLabel.updateMin = lambda: None
+        self.item.titleLabel.setMinimumWidth(0)
+        for side, text in (("bottom", self.x_label), ("left", self.y_label)):
+            self.item.getAxis(side).setLabel(escape(text), **{"color": self.theme.muted, "font-size": size})
+        self.setAccessibleName(self.title or self.y_label)
+
+    def _hover(self, position: QPointF) -> None:
+        point = self.view.mapSceneToView(position)
+        inside = self.view.sceneBoundingRect().contains(position) and not self.message
+        QApplication.sendEvent(self, QStatusTipEvent(self.readout(point.x(), point.y()) if inside else ""))
+
+    def _reset_on_double_click(self, event: Any) -> None:
+        if event.double():
+            self.reset_view()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self.viewport()) as painter:
+            area = self.viewport().rect()
+            if self.message:
+                body = area.adjusted(0, int(self.item.titleLabel.geometry().bottom()), 0, 0)
+                painter.fillRect(body, QColor(self.theme.background))
+                painter.setPen(QColor(self.theme.muted))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(body.adjusted(16, 0, -16, 0), flags, self.message)
+            if self.hasFocus() and self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange):
+                painter.setPen(QColor(self.theme.accent))
+                painter.drawRect(area.adjusted(0, 0, -1, -1))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Arrows pan, + and − zoom, Home shows everything. The Menu key exports."""
+        key, (free_x, free_y) = Qt.Key(event.key()), self.view.mouseEnabled()
+        if key in _PAN:
+            area, (right, up) = self.view.viewRect(), _PAN[key]
+            x, y = right * free_x * area.width() / 10, up * free_y * area.height() / 10
+            self.view.translateBy(x=x or None, y=y or None)
+        elif key in _ZOOM:
+            self.view.scaleBy(x=_ZOOM[key] if free_x else None, y=_ZOOM[key] if free_y else None)
+        elif key == Qt.Key.Key_Home:
+            self.reset_view()
+        else:
+            event.ignore()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if any(self.view.mouseEnabled()):
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Show &everything", self.reset_view)
+        menu.addAction("&Copy picture", lambda: QApplication.clipboard().setImage(export.picture(self)))
+        menu.addAction("E&xport as PNG, SVG or CSV…", lambda: export.requests.made.emit(self))
+        menu.popup(event.globalPos())
