@@ -1,0 +1,135 @@
+"""Whether a machine is turning, and at what speed, told from its tones where nothing states it."""
+
+import numpy as np
+
+from workbench.diagnosis.trend_reading import Reading, Tone
+
+SAME_SPEED = 1.075
+"""Speeds within this ratio are one: it covers an induction motor's slip from no load to overload."""
+
+_MAINS_HZ = (50.0, 60.0)
+_AT_REST = {"g": 0.005, "mm/s": 0.05}
+"""Under these rms levels, a signal with no line from a shaft is the sensor's own noise."""
+_QUIET = 0.3
+_SILENT = 0.1
+"""Shares of the running level, about 10 and 20 dB down: further than load moves it."""
+_TONE_TOLERANCE = 0.005
+_WIDEST_RATIO = 5.0
+
+
+def is_hum(frequency_hz: float, resolution_hz: float, multiple: int = 1) -> bool:
+    """Whether a line is a harmonic of `multiple` times the mains frequency, which holds within 0.2%."""
+    reach_hz = resolution_hz / 2 + 0.002 * frequency_hz
+    steps_hz = [multiple * mains_hz for mains_hz in _MAINS_HZ]
+    return any(abs(frequency_hz - step * max(1, round(frequency_hz / step))) <= reach_hz for step in steps_hz)
+
+
+def seems_idle(reading: Reading) -> bool:
+    """Whether the spectrum has no tone, or hum as its strongest."""
+    return not reading.tones or is_hum(reading.tones[0].frequency_hz, reading.resolution_hz)
+
+
+def _shaft_tones(reading: Reading) -> list[Tone]:
+    """All tones but the one at twice the mains frequency, which stays put when the speed changes."""
+    return [
+        tone
+        for tone in reading.tones
+        if tone.frequency_hz > 130 or not is_hum(tone.frequency_hz, reading.resolution_hz, 2)
+    ]
+
+
+def tone_ratio(reading: Reading, reference: Reading) -> float | None:
+    """The one factor that moves most of the reference's tones onto the reading's, or None if none does.
+
+    A fault adds tones and leaves the old ones in place; a change of speed moves them all together.
+    """
+    new, old = _shaft_tones(reading), _shaft_tones(reference)
+    if not new or not old:
+        return None
+    (new_hz, new_sizes), (old_hz, old_sizes) = np.array(new).T, np.array(old).T
+    new_weights, old_weights = (sizes**2 / (sizes @ sizes) for sizes in (new_sizes, old_sizes))
+    reach_hz = _TONE_TOLERANCE * new_hz + max(reading.resolution_hz, reference.resolution_hz) / 2
+    if (np.abs(old_hz[:, None] - new_hz) <= reach_hz).any(axis=1) @ old_weights > 0.7:
+        return 1.0
+    ratios = (new_hz[:, None] / old_hz).ravel()
+    ratios = np.r_[1.0, ratios[(ratios < _WIDEST_RATIO) & (ratios > 1 / _WIDEST_RATIO)]]
+    matches = np.abs(ratios[:, None, None] * old_hz[:, None] - new_hz) <= reach_hz
+    kept, explained = matches.any(axis=2) @ old_weights, matches.any(axis=1) @ new_weights
+    small = np.abs(np.log(ratios)) < np.log(SAME_SPEED)
+    near = int(np.argmax(np.where(small, kept, -1)))
+    # One or two tones agree by chance under some factor, so they count only where there are few others.
+    agreeing = np.minimum(matches.any(axis=1).sum(axis=1), matches.any(axis=2).sum(axis=1))
+    credible = (kept >= 0.4) & (explained >= 0.25) & (agreeing >= min(3, (len(old) + 1) // 2))
+    far = int(np.argmax(np.where(credible & ~small, kept + explained, -1)))
+    if credible[far] and not small[far] and kept[far] > kept[near] + 0.2:
+        return float(ratios[far])
+    return float(ratios[near]) if kept[near] >= 0.3 else None
+
+
+def same_speed(ratio: float) -> bool:
+    return 1 / SAME_SPEED <= ratio <= SAME_SPEED
+
+
+def most_rise(ratio: float) -> float:
+    """How far a change of speed may lift a level: velocity grows with its cube, and a resonance may be near."""
+    return 3 * max(1.0, ratio) ** 3
+
+
+def speed_ratio(reading: Reading, reference: Reading) -> float | None:
+    """The reading's speed over the reference's, or None if nothing tells.
+
+    A stated speed that never changes may be the nameplate's, so then the tones decide.
+    """
+    if reading.rpm and reference.rpm and reading.rpm != reference.rpm:
+        return reading.rpm / reference.rpm
+    if not _shaft_tones(reading) and not _shaft_tones(reference):
+        return 1.0
+    ratio = tone_ratio(reading, reference)
+    if ratio is None or same_speed(ratio) or reading.unit != reference.unit:
+        return ratio
+    # Heavy damage drowns the shaft's tones in its own, and is louder than any such change of speed.
+    return ratio if reading.values["overall"] < most_rise(ratio) * reference.values["overall"] else None
+
+
+def at_rest(reading: Reading) -> str | None:
+    """Why a reading is a standstill whatever came before it, or None."""
+    level = reading.values["overall"]
+    if reading.rpm == 0:
+        return "The speed is 0 rpm."
+    if level == 0:
+        return "The signal is flat: the machine is stopped, or the sensor is off."
+    if level < _AT_REST.get(reading.unit or "", 0) and seems_idle(reading):
+        return f"Only {level:.2g} {reading.unit} rms, and no line from a shaft: the machine is stopped."
+    return None
+
+
+def fell_silent(reading: Reading, reference: Reading, running_level: float, repaired: bool) -> str | None:
+    """Why a reading is a standstill beside the quietest running `reference`, or None."""
+    if reading.rpm and reference.rpm and reading.rpm < reference.rpm:
+        running_level *= (reading.rpm / reference.rpm) ** 2
+    share = reading.values["overall"] / running_level
+    if share >= _QUIET:
+        return None
+    if (ratio := tone_ratio(reading, reference)) is not None:
+        # Its tones are still there: it has slowed, or a repair has calmed it, unless next to nothing is left.
+        slowed_or_mended = (repaired or not same_speed(ratio)) and not seems_idle(reading)
+        if slowed_or_mended or share >= _SILENT:
+            return None
+    return (
+        f"The level is {100 * share:.2g}% of the running level: the machine is stopped, or the sensor is off."
+    )
+
+
+def started(reading: Reading, reference: Reading) -> bool:
+    """Whether `reference` was a standstill that nothing could show at the time, and this is the machine running.
+
+    Noise and tones then appear together, without the impacts that damage would bring.
+    """
+    return (
+        seems_idle(reference)
+        and not seems_idle(reading)
+        and reading.unit == reference.unit
+        and reading.values["overall"] > 4 * reference.values["overall"]
+        and reading.floors["overall"] > 2 * reference.floors["overall"]
+        and all(beat.depth < 25 for beat in reading.beats)
+    )
