@@ -1,0 +1,37 @@
+"""The wavelet families other than Morlet, through PyWavelets."""
+
+from functools import lru_cache
+
+import numpy as np
+import pywt
+from numpy.typing import NDArray
+from scipy.signal import oaconvolve
+
+from workbench.core.recording import Samples
+from workbench.dsp.wavelet_families import margin_samples
+from workbench.dsp.wavelet_morlet import mirrored
+
+
+@lru_cache(maxsize=256)
+def _impulse_response(wavelet: str, cycles_per_sample: float) -> NDArray:
+    """What `pywt.cwt` makes of one impulse, scaled so that a sine there peaks at its amplitude."""
+    family = pywt.ContinuousWavelet(wavelet)
+    reach = margin_samples(cycles_per_sample, 1.0, wavelet)
+    lags = np.arange(-reach, reach + 1)
+    scale = (family.center_frequency or pywt.central_frequency(family)) / cycles_per_sample
+    # PyWavelets reads each wavelet from a table; a coarse one lets high frequencies into long wavelets.
+    precision = int(np.clip(np.log2(len(lags)) + 7, 14, 18))
+    taps = pywt.cwt((lags == 0).astype(float), scale, family, method="fft", precision=precision)[0][0]
+    tone = np.exp(2j * np.pi * cycles_per_sample * lags)
+    taps /= (abs(taps @ tone) + abs(taps @ tone.conj())) / 2
+    return taps.astype(np.complex64 if family.complex_cwt else np.float32)
+
+
+def row(
+    samples: Samples, wavelet: str, cycles_per_sample: float, start: int, stop: int
+) -> NDArray[np.float32]:
+    """Magnitudes at one frequency, from `start` to `stop` of the last axis."""
+    taps = _impulse_response(wavelet, cycles_per_sample)
+    stretch = mirrored(samples, start - len(taps) // 2, stop + len(taps) // 2)
+    stretch = stretch - stretch.mean(axis=-1, keepdims=True)
+    return np.abs(oaconvolve(stretch, np.array(taps, ndmin=stretch.ndim), mode="valid", axes=-1))
