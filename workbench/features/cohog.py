@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from itertools import product
-from typing import Any
 
 import numpy as np
 from numba import njit
@@ -78,10 +77,10 @@ class CoHog(ImageFeatures):
     def describe(self, images: Images) -> NDArray[np.float32]:
         return _pair_counts(orientations(images), np.array(OFFSETS, np.int64)).reshape(len(images), -1)
 
-    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+    def _names(self) -> list[str]:
         sizes = CELLS, CELLS, len(OFFSETS), ORIENTATIONS, ORIENTATIONS
         places = product(*map(range, sizes))
-        return np.array(["cohog_cell{}{}_offset{}_{}{}".format(*place) for place in places], object)
+        return ["cohog_cell{}{}_offset{}_{}{}".format(*place) for place in places]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,6 @@
 """Histograms of oriented gradients of scalogram images: Eq. 6–9 of the bearing paper."""
 
 from itertools import product
-from typing import Any
 
 import numpy as np
 from numba import njit
@@ -50,6 +49,6 @@ class Hog(ImageFeatures):
         votes = _votes(*gradients(images))
         return (votes / np.sqrt(np.sum(votes**2, axis=-1, keepdims=True) + 1)).reshape(len(images), -1)
 
-    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+    def _names(self) -> list[str]:
         places = product(range(CELLS), range(CELLS), range(ORIENTATIONS))
-        return np.array([f"hog_cell{row}{column}_{turn}" for row, column, turn in places], object)
+        return [f"hog_cell{row}{column}_{turn}" for row, column, turn in places]

@@ -1,18 +1,16 @@
 """Windows of signal as 8-bit scalogram images, the first step of the bearing paper."""
 
 from collections.abc import Callable
-from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import validate_data
 
 from workbench.core.recording import Samples
 from workbench.core.threads import thread_map
 from workbench.dsp import wavelet_morlet
 from workbench.dsp.wavelet_families import MORLET
+from workbench.features.stateless import WindowFeatures
 
 WINDOW = 1024
 SAMPLES_PER_COLUMN = 4
@@ -64,7 +62,7 @@ def scalogram_images(windows: ArrayLike, wavelet: str = MORLET) -> Images:
     return map_images(lambda images: images, np.asarray(windows), wavelet)
 
 
-class ImageFeatures(TransformerMixin, BaseEstimator):
+class ImageFeatures(WindowFeatures):
     """What HOG and coHOG share: rows of `X` are windows of signal, and nothing is learnt from them."""
 
     def __init__(self, wavelet: str = MORLET) -> None:
@@ -74,16 +72,10 @@ class ImageFeatures(TransformerMixin, BaseEstimator):
         """One vector for each image."""
         raise NotImplementedError
 
-    def fit(self, X: ArrayLike, y: Any = None) -> Self:
-        validate_data(self, X, dtype=(np.float32, np.float64))
-        return self
-
-    def transform(self, X: ArrayLike) -> NDArray[np.float32]:
-        windows = validate_data(self, X, dtype=(np.float32, np.float64), reset=False)
+    def _compute(self, windows: Samples) -> Samples:
         return map_images(self.describe, windows, self.wavelet)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.requires_fit = False
         tags.transformer_tags.preserves_dtype = ["float32"]
         return tags

@@ -1,20 +1,21 @@
 """The extreme learning machine: Eq. 11–15 of the bearing paper."""
 
+from numbers import Integral, Real
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import linalg
 from scipy.special import expit
-from sklearn.utils import check_random_state
+from sklearn.utils import check_random_state, check_scalar
+from sklearn.utils.validation import check_is_fitted, validate_data
 
-from workbench.core.errors import WorkbenchError
-from workbench.learn.scored import ScoringClassifier, check_positive
+from workbench.learn.estimator import ArrayClassifier
 
 NODES = 1000
-MOST_NODES = 10_000
 RIDGE = 1.0
 
 
-class Elm(ScoringClassifier):
+class Elm(ArrayClassifier):
     """A random sigmoid layer, then outputs fitted to ±1 by least squares with a `ridge` term.
 
     Standardise the features first: the random weights are scaled for inputs of unit variance.
@@ -29,9 +30,8 @@ class Elm(ScoringClassifier):
         return expit(features @ self.input_weights_ + self.biases_)
 
     def _learn(self, features: NDArray, classes: NDArray[np.intp]) -> None:
-        check_positive(ridge=self.ridge)
-        if not 1 <= self.nodes <= MOST_NODES:
-            raise WorkbenchError(f"An ELM has from 1 to {MOST_NODES} nodes, not {self.nodes}.")
+        check_scalar(self.nodes, "nodes", Integral, min_val=1)
+        check_scalar(self.ridge, "ridge", Real, min_val=0, include_boundaries="neither")
         random = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
         inputs = features.shape[1]
         self.input_weights_ = random.random((inputs, self.nodes), np.float32)
@@ -46,9 +46,10 @@ class Elm(ScoringClassifier):
     def _outputs(self, features: NDArray) -> NDArray[np.float64]:
         return self._hidden(features) @ self.output_weights_
 
-    def _scores(self, features: NDArray) -> NDArray:
-        return self._outputs(features)
+    def _validated(self, X: ArrayLike) -> NDArray:
+        check_is_fitted(self)
+        return validate_data(self, X, dtype=[np.float64, np.float32], reset=False)
 
     def outputs(self, X: ArrayLike) -> NDArray[np.float64]:
         """Eq. 11, as (row, class): near 1 for the row's class and near −1 for the others."""
-        return self._outputs(self._checked(X))
+        return Elm._outputs(self, self._validated(X))

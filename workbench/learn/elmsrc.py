@@ -1,11 +1,12 @@
 """The bearing paper's classifier: an ELM, and sparse representation wherever the ELM is in doubt."""
 
 from dataclasses import dataclass
+from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from sklearn.utils import check_scalar
 
-from workbench.core.errors import WorkbenchError
 from workbench.learn.elm import NODES, RIDGE, Elm
 from workbench.learn.src import MAX_ATOMS, SPARSITY, Src
 
@@ -56,23 +57,22 @@ class ElmSrc(Elm, Src):
         self.delta = delta
 
     def _learn(self, features: NDArray, classes: NDArray[np.intp]) -> None:
-        if not self.delta >= 0:
-            raise WorkbenchError(f"delta must be zero or more, not {self.delta:g}.")
+        check_scalar(self.delta, "delta", Real, min_val=0)
         Elm._learn(self, features, classes)
         Src._learn(self, features, classes)
 
-    def _scores(self, features: NDArray) -> NDArray:
+    def _outputs(self, features: NDArray) -> NDArray:
         """The ELM's outputs. SRC's class trades places with the highest, so a doubtful lead stays thin."""
-        scores = self._outputs(features)
+        scores = Elm._outputs(self, features)
         rows = np.flatnonzero(_margins(scores) < self.delta)
         if len(rows):
-            first, chosen = scores[rows].argmax(axis=1), self._shares(features[rows]).argmax(axis=1)
+            first, chosen = scores[rows].argmax(axis=1), Src._outputs(self, features[rows]).argmax(axis=1)
             scores[rows, first], scores[rows, chosen] = scores[rows, chosen], scores[rows, first]
         return scores
 
     def opinions(self, X: ArrayLike) -> Opinions:
         """Ask both classifiers about every row."""
-        features = self._checked(X)
-        outputs = self._outputs(features)
-        elm, src = outputs.argmax(axis=1), self._shares(features).argmax(axis=1)
+        features = self._validated(X)
+        outputs = Elm._outputs(self, features)
+        elm, src = outputs.argmax(axis=1), Src._outputs(self, features).argmax(axis=1)
         return Opinions(self.classes_[elm], self.classes_[src], _margins(outputs))

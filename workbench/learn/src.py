@@ -1,14 +1,19 @@
 """Classification by non-negative sparse representation: Eq. 16 and 17 of the bearing paper."""
 
+from functools import cached_property
+from numbers import Integral, Real
+
 import numpy as np
 from numba import njit
 from numpy.typing import ArrayLike, NDArray
 from sklearn.preprocessing import normalize
+from sklearn.utils import check_scalar
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from workbench.core.threads import thread_map
-from workbench.learn.scored import ScoringClassifier, check_positive
+from workbench.learn.estimator import ArrayClassifier
 
-SPARSITY = 0.05
+SPARSITY = 0.1
 MAX_ATOMS = 4000
 
 _TOLERANCE = 2e-5
@@ -101,7 +106,7 @@ def _spread_evenly(classes: NDArray[np.intp], most: int) -> NDArray[np.intp]:
     )
 
 
-class Src(ScoringClassifier):
+class Src(ArrayClassifier):
     """Writes each row as a sparse, non-negative sum of training rows; the class that rebuilds it best wins.
 
     Rows and atoms are scaled to unit length, and `sparsity` is λ in ‖Ax − y‖² + λ·Σx. Past `max_atoms`
@@ -113,20 +118,24 @@ class Src(ScoringClassifier):
         self.max_atoms = max_atoms
 
     def _learn(self, features: NDArray, classes: NDArray[np.intp]) -> None:
-        check_positive(sparsity=self.sparsity, max_atoms=self.max_atoms)
+        check_scalar(self.sparsity, "sparsity", Real, min_val=0)
+        check_scalar(self.max_atoms, "max_atoms", Integral, min_val=1)
         self.atom_rows_ = _spread_evenly(classes, self.max_atoms)
-        self.atom_classes_ = classes[self.atom_rows_].astype(np.int64)
+        self.atom_classes_ = classes[self.atom_rows_]
         self.atoms_ = normalize(features[self.atom_rows_], copy=False).astype(np.float32, copy=False)
-        self.gram_ = self.atoms_ @ self.atoms_.T
+        self._gram = self._atom_products()
+
+    def _atom_products(self) -> Floats:
+        return self.atoms_ @ self.atoms_.T
+
+    _gram = cached_property(_atom_products)
+    """Not saved with a model, and so worked out again on first use."""
 
     def _represent(self, features: NDArray) -> tuple[Floats, NDArray[np.float64]]:
         """Codes (row, atom), and the share (row, class) of each row's energy that each class explains."""
         products = (normalize(features) @ self.atoms_.T).astype(np.float32, copy=False)
         codes, shares = np.zeros_like(products), np.zeros((len(products), len(self.classes_)))
-        gram, classes = (
-            np.require(self.gram_, requirements="CW"),
-            np.require(self.atom_classes_, requirements="CW"),
-        )
+        gram, classes = self._gram, np.array(self.atom_classes_, np.int64)
 
         def solve(start: int) -> None:
             for row in range(start, min(start + _ROWS_AT_ONCE, len(products))):
@@ -136,18 +145,19 @@ class Src(ScoringClassifier):
         list(thread_map(solve, range(0, len(products), _ROWS_AT_ONCE)))
         return codes, shares
 
-    def _shares(self, features: NDArray) -> NDArray[np.float64]:
+    def _outputs(self, features: NDArray) -> NDArray[np.float64]:
         return np.concatenate(
             [self._represent(features[at : at + 1024])[1] for at in range(0, len(features), 1024)]
         )
 
-    def _scores(self, features: NDArray) -> NDArray:
-        return self._shares(features)
+    def _validated(self, X: ArrayLike) -> NDArray:
+        check_is_fitted(self)
+        return validate_data(self, X, dtype=[np.float64, np.float32], reset=False)
 
     def codes(self, X: ArrayLike) -> Floats:
         """Eq. 16, as (row, atom). `atom_rows_` gives the training row behind each atom."""
-        return self._represent(self._checked(X))[0]
+        return self._represent(self._validated(X))[0]
 
     def residuals(self, X: ArrayLike) -> NDArray[np.float64]:
         """The distances of Eq. 17, as (row, class), for rows scaled to unit length."""
-        return np.sqrt(np.maximum(1 - self._shares(self._checked(X)), 0))
+        return np.sqrt(np.maximum(1 - Src._outputs(self, self._validated(X)), 0))

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
-from sklearn.utils import gen_batches
+from sklearn.utils import check_scalar, gen_batches
 from sklearn.utils.validation import check_is_fitted
 
 from workbench.core.errors import WorkbenchError
-from workbench.learn.scored import ScoringClassifier, check_positive
+from workbench.learn.estimator import ArrayClassifier
 
 _KERNEL_ENTRIES = 2**25
 """The most kernel values held at once."""
@@ -25,7 +25,7 @@ def _falloff(axis: ArrayLike, centres: NDArray, sigma: float) -> NDArray[np.floa
     return np.exp(np.maximum(exponents, -300, out=exponents), out=exponents)
 
 
-class RbfSvm(ScoringClassifier):
+class RbfSvm(ArrayClassifier):
     """One machine for each pair of classes, with kernel exp(−‖x − x′‖² / `sigma`); they vote.
 
     Standardise the features first. A `sigma` of None stands for the number of features.
@@ -40,7 +40,7 @@ class RbfSvm(ScoringClassifier):
 
     def _learn(self, features: NDArray, classes: NDArray[np.intp]) -> None:
         self.sigma_ = float(features.shape[1] if self.sigma is None else self.sigma)
-        check_positive(sigma=self.sigma_, C=self.C)
+        check_scalar(self.sigma_, "sigma", float, min_val=0, include_boundaries="neither")
         machine = SVC(C=self.C, gamma=1 / self.sigma_, class_weight=self.class_weight)
         if features.shape[1] >= _WIDE and len(features) ** 2 <= _KERNEL_ENTRIES:
             kernel = rbf_kernel(features, gamma=1 / self.sigma_)
@@ -77,7 +77,7 @@ class RbfSvm(ScoringClassifier):
             totals[second] -= decision
         return votes + totals / (3 * (np.abs(totals) + 1))
 
-    def _scores(self, features: NDArray) -> NDArray:
+    def _outputs(self, features: NDArray) -> NDArray:
         weights = np.column_stack([weights for _, _, weights, _ in self._pairs()])
         batches = gen_batches(len(features), max(1, _KERNEL_ENTRIES // 8 // len(weights)))
         kernels = (rbf_kernel(features[rows], self.support_vectors_, 1 / self.sigma_) for rows in batches)
