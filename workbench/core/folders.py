@@ -7,7 +7,7 @@ from typing import Literal
 import platformdirs
 
 
-def user_folder(kind: Literal["config", "data", "cache", "log"]) -> Path:
+def user_folder(kind: Literal["config", "data", "cache", "log", "documents"]) -> Path:
     """The user's folder of that kind. It may not exist yet."""
     if home := os.environ.get("WORKBENCH_HOME"):
         return Path(home) / kind

@@ -7,10 +7,10 @@ from importlib.resources import files
 from pathlib import Path
 from typing import cast
 
+from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
-from pyqtgraph.util.garbage_collector import GarbageCollector
 
 from workbench.gui import crash
 from workbench.gui.window import MainWindow

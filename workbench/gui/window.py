@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QMainWindow, QSplitter, QStac
 
 from workbench.core.folders import user_folder
 from workbench.gui.jobs import Jobs
-from workbench.gui.menus import Menus
+from workbench.gui.menus import Menus, command
 from workbench.gui.state import OpenWork
 from workbench.gui.status import StatusBar
 from workbench.gui.widgets.panels import column
@@ -65,8 +65,8 @@ class MainWindow(QMainWindow):
             module = import_module(f"workbench.gui.{name}.workspace")
             workspace = self.workspaces[name] = getattr(module, f"{name.title()}Workspace")(self.shell)
             self.pages.addWidget(workspace)
-            for key, splitter in self._splitters(name).items():
-                splitter.restoreState(self._remembered(key))
+            self._restore_splitters(name)
+            workspace.grown.connect(lambda: self._restore_splitters(name))
             if name in self._unbuilt_states:
                 workspace.restore_state(self._unbuilt_states.pop(name))
         self.pages.setCurrentWidget(self.workspaces[name])
@@ -92,9 +92,14 @@ class MainWindow(QMainWindow):
         self.notice.say("\n".join(lines), level)
 
     def open_paths(self, paths: Sequence[Path]) -> None:
-        from workbench.gui.files.opening import open_paths
-
-        open_paths(self.shell, list(paths))
+        """Recordings, folders, tables, saved work and models."""
+        for path in paths:
+            if path.suffix.lower() == ".mwork":
+                command(self.shell, "machines.work_file.open_work", path)
+            elif path.suffix.lower() == ".mwmodel":
+                self.shell.show("train").open_model(path)
+        if others := [path for path in paths if path.suffix.lower() not in (".mwork", ".mwmodel")]:
+            command(self.shell, "files.opening.open_paths", others)
 
     def _keep_class_styles(self) -> None:
         theme.keep_classes({each.label for each in self.shell.work.recordings if each.label})
@@ -106,6 +111,10 @@ class MainWindow(QMainWindow):
     def _splitters(self, name: str) -> dict[str, QSplitter]:
         found = self.workspaces[name].findChildren(QSplitter)
         return {f"{name}-{each.objectName()}": each for each in found if each.objectName()}
+
+    def _restore_splitters(self, name: str) -> None:
+        for key, splitter in self._splitters(name).items():
+            splitter.restoreState(self._remembered(key))
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QStatusTipEvent):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.gui.jobs import Jobs
@@ -35,6 +35,9 @@ class Workspace(QWidget):
 
     The window remembers the position of each `QSplitter` in it that has an object name.
     """
+
+    grown = Signal()
+    """It has built more of itself, whose splitters now want their remembered positions."""
 
     def __init__(self, shell: Shell) -> None:
         super().__init__()

@@ -102,6 +102,14 @@ class Plot(pg.PlotWidget):
     def show_grid(self) -> None:
         self.item.showGrid(x=True, y=True, alpha=0.13)
 
+    def fit_height(self, low: float, high: float, below: float = 0.1, above: float = 0.1) -> None:
+        """Show `low` to `high` with margins. A range that nearly fits is kept, so moving data is steady."""
+        bottom, top = self.view.viewRange()[1]
+        height = (high - low) or abs(high) or 1.0
+        fits = bottom <= low - height * below / 3 and high + height * above / 3 <= top
+        if not fits or top - bottom > 1.5 * height * (1 + below + above):
+            self.view.setYRange(low - height * below, high + height * above, padding=0)
+
     def restyle(self) -> None:
         """Recolour whatever was drawn in the colours of `self.theme`."""
 
@@ -172,9 +180,12 @@ class Plot(pg.PlotWidget):
         # A title that is wider than the plot is cut off; it must not push the axes out of view.
         self.item.titleLabel.updateMin = lambda: None
         self.item.titleLabel.setMinimumWidth(0)
-        for side, text in (("bottom", self.x_label), ("left", self.y_label)):
-            self.item.getAxis(side).setLabel(escape(text), **{"color": self.theme.muted, "font-size": size})
+        self.label_axis(self.item.getAxis("bottom"), self.x_label)
+        self.label_axis(self.item.getAxis("left"), self.y_label)
         self.setAccessibleName(self.title or self.y_label)
+
+    def label_axis(self, axis: pg.AxisItem, text: str) -> None:
+        axis.setLabel(escape(text), **{"color": self.theme.muted, "font-size": self._type_size()})
 
     def _hover(self, position: QPointF) -> None:
         point = self.view.mapSceneToView(position)

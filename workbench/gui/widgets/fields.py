@@ -33,7 +33,7 @@ class Choice(QComboBox):
             self.clear()
             self._values = [value for _, value in options]
             self.addItems([text for text, _ in options])
-        self.set_value(previous)
+            self.setCurrentIndex(self._values.index(previous) if previous in self._values else 0)
 
     def value(self) -> Any:
         return self._values[self.currentIndex()] if self.currentIndex() >= 0 else None

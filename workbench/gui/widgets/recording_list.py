@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from pyqtgraph import mkBrush, mkPen
+from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPixmap
 from PySide6.QtWidgets import QHeaderView, QInputDialog, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
-from pyqtgraph import mkBrush, mkPen
-from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 
 from workbench.core.recording import HEALTHY, Recording
 from workbench.gui.widgets.panels import row

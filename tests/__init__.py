@@ -1,0 +1,1 @@
+"""Tests mirror the package; benchmarks are in `tests.benchmarks`."""

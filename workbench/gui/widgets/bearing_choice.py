@@ -1,0 +1,130 @@
+"""Choosing a bearing: from the catalogue, by its geometry or by its orders."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QVBoxLayout, QWidget
+
+from workbench.core.bearing import Bearing
+from workbench.core.errors import WorkbenchError
+from workbench.diagnosis.catalogue import catalogue, import_bearings, save_bearing
+from workbench.gui.widgets.fields import Choice, NumberField
+from workbench.gui.widgets.panels import Section
+from workbench.gui.widgets.text import Notice, Text, button, tooltip
+
+_OTHER = "other"
+_ORDERS = ("bpfo", "bpfi", "bsf", "ftf")
+
+
+def _orders_text(bearing: Bearing) -> str:
+    return ", ".join(f"{key.upper()} {order:.4g}" for key in _ORDERS if (order := getattr(bearing, key)))
+
+
+class BearingDialog(QDialog):
+    """Typing the geometry fills in the orders. A bearing that is given a name joins the catalogue."""
+
+    def __init__(self, parent: QWidget, bearing: Bearing | None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Bearing")
+        self.bearing: Bearing | None = None
+        shape, orders, keep = (
+            Section("Either its geometry"),
+            Section("Or its orders of shaft speed"),
+            Section(),
+        )
+        self.balls = shape.add("Balls or rollers", NumberField(low=2))
+        self.ball_mm = shape.add("Ball diameter (mm)", NumberField(low=0.001))
+        self.pitch_mm = shape.add("Pitch diameter (mm)", NumberField(low=0.001))
+        self.angle_deg = shape.add("Contact angle (°)", NumberField("0", high=90))
+        self.orders = {key: orders.add(key.upper(), NumberField(low=0.001)) for key in _ORDERS}
+        orders.add("", Text("BSF is the ball's spin, not doubled.", "muted"))
+        self.name = keep.add("Keep it as", QLineEdit())
+        self.name.setPlaceholderText("a name, to have it in the list")
+        self.notice = Notice()
+        buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
+        buttons.addButton(button("Import a table…", self._import), QDialogButtonBox.ButtonRole.ResetRole)
+        buttons.accepted.connect(self._finish)
+        buttons.rejected.connect(self.reject)
+        layout = QVBoxLayout(self)
+        layout.setSpacing(12)
+        for widget in (shape, orders, keep, self.notice, buttons):
+            layout.addWidget(widget)
+        for field in (self.balls, self.ball_mm, self.pitch_mm, self.angle_deg):
+            field.changed.connect(self._from_geometry)
+        self._show(bearing or Bearing())
+
+    def _show(self, bearing: Bearing) -> None:
+        for key, field in self.orders.items():
+            field.set_value(getattr(bearing, key))
+        self.notice.clear()
+
+    def _from_geometry(self) -> None:
+        balls, ball_mm, pitch_mm = self.balls.value(), self.ball_mm.value(), self.pitch_mm.value()
+        if balls and ball_mm and pitch_mm:
+            try:
+                self._show(
+                    Bearing.from_geometry(round(balls), ball_mm, pitch_mm, self.angle_deg.value() or 0)
+                )
+            except WorkbenchError as error:
+                self._show(Bearing())
+                self.notice.say(str(error))
+
+    def _import(self) -> None:
+        name = QFileDialog.getOpenFileName(self, "Import bearings", "", "Tables (*.csv *.txt *.xlsx)")[0]
+        try:
+            if name:
+                self.notice.say(f"{len(import_bearings(Path(name)))} bearings are now in the list.", "good")
+        except WorkbenchError as error:
+            self.notice.say(str(error))
+
+    def _finish(self) -> None:
+        bpfo, bpfi, bsf, ftf = (field.value() for field in self.orders.values())
+        bearing = Bearing(bpfo, bpfi, bsf, ftf)
+        if not bearing.fault_orders():
+            self.notice.say("Give the whole geometry, or at least one order.")
+            return
+        self.bearing = replace(bearing, name=self.name.text().strip())
+        try:
+            if self.bearing.name:
+                save_bearing(self.bearing)
+        except WorkbenchError as error:
+            self.notice.say(str(error))
+        else:
+            self.accept()
+
+
+class BearingChoice(Choice):
+    changed = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._bearing: Bearing | None = None
+        self.setAccessibleName("Bearing")
+        self.set_value(None)
+        self.chosen.connect(self._chosen)
+
+    def set_value(self, value: Bearing | None) -> None:
+        self._bearing, problem = value, ""
+        try:
+            bearings = [entry.bearing for entry in catalogue()]
+        except WorkbenchError as error:
+            bearings, problem = [], str(error)
+        if value is not None and value not in bearings:
+            bearings.insert(0, value)
+        options = [(bearing.name or _orders_text(bearing), bearing) for bearing in bearings]
+        self.set_options([("Unknown", None), *options, ("Geometry, orders or a table…", _OTHER)])
+        super().set_value(value)
+        self.setToolTip(tooltip(problem or (_orders_text(value) if value else "")))
+
+    def _chosen(self, value: Bearing | str | None) -> None:
+        previous = self._bearing
+        if isinstance(value, str):
+            dialog = BearingDialog(self, previous)
+            value = dialog.bearing if dialog.exec() else previous
+            dialog.deleteLater()
+        self.set_value(value)
+        if value != previous:
+            self.changed.emit(value)

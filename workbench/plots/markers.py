@@ -1,0 +1,74 @@
+"""Labelled vertical lines, drawn as one item however many there are."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontInfo, QPainter
+from PySide6.QtWidgets import QApplication
+
+
+@dataclass(frozen=True)
+class Marker:
+    x: float
+    label: str
+    colour: str
+    strong: bool = False
+
+
+class Markers(pg.GraphicsObject):
+    """Earlier markers have first claim on the room for labels. A label with no room is left out."""
+
+    LABEL_ROWS = 3
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.markers: Sequence[Marker] = ()
+        self.setZValue(-5)
+
+    def set_markers(self, markers: Sequence[Marker]) -> None:
+        if markers != self.markers:
+            self.markers = markers
+            self.update()
+
+    def dataBounds(self, *_: Any, **__: Any) -> None:
+        return None
+
+    def boundingRect(self) -> QRectF:
+        return self.viewRect() or QRectF()
+
+    def viewTransformChanged(self) -> None:
+        self.prepareGeometryChange()
+        super().viewTransformChanged()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        view = self.getViewBox()
+        area, (low, high) = view.rect(), view.viewRange()[0]
+        painter.setTransform(view.childTransform().inverted()[0], combine=True)
+        font = QApplication.font()
+        font.setPixelSize(round(0.85 * QFontInfo(font).pixelSize()))
+        painter.setFont(font)
+        metrics = painter.fontMetrics()
+        taken: list[QRectF] = []
+        for marker in self.markers:
+            if not low <= marker.x <= high:
+                continue
+            x, top = area.width() * (marker.x - low) / (high - low), 0.0
+            width = metrics.horizontalAdvance(marker.label) + 4
+            left = max(0.0, min(x - width / 2, area.width() - width))
+            rows = (
+                QRectF(left, n * metrics.height(), width, metrics.height()) for n in range(self.LABEL_ROWS)
+            )
+            box = next((box for box in rows if not any(box.intersects(other) for other in taken)), None)
+            colour = QColor(marker.colour)
+            if box is not None and marker.label:
+                taken.append(box)
+                top = box.bottom()
+                painter.setPen(colour)
+                painter.drawText(QPointF(box.left() + 2, box.top() + metrics.ascent()), marker.label)
+            colour.setAlphaF(0.45 if marker.strong else 0.7)
+            style = Qt.PenStyle.SolidLine if marker.strong else Qt.PenStyle.DotLine
+            painter.setPen(pg.mkPen(colour, width=3 if marker.strong else 1, style=style))
+            painter.drawLine(QLineF(x, top, x, area.height()))

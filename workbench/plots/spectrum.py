@@ -1,0 +1,238 @@
+"""A spectrum, with overlays, a finding's lines and cursors that snap to peaks."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+
+from workbench.core import units
+from workbench.diagnosis.overlays import FAMILIES
+from workbench.diagnosis.result import Line
+from workbench.dsp.peaks import Peak, snap
+from workbench.dsp.spectrum import Spectrum
+from workbench.plots.base import Plot, Table
+from workbench.plots.markers import Marker, Markers
+from workbench.plots.overview import outline
+from workbench.plots.theme import GOOD, MARK, PALETTE, SECOND, SIGNAL, Theme
+
+CursorKind = Literal["single", "harmonics", "sidebands"]
+
+RANGE_DB = 80.0
+SNAP_PIXELS = 8
+HARMONICS, SIDEBANDS = 20, 4
+_AXES = {"hz": "Frequency (Hz)", "cpm": "Frequency (CPM)", "orders": "Order (× shaft speed)"}
+_FAMILY_COLOURS = dict(zip(FAMILIES, (PALETTE[at] for at in (9, 4, 3, 6, 8, 7, 5, 1)), strict=True))
+
+
+@dataclass(frozen=True)
+class SpectrumScale:
+    """Orders need a speed; without one the axis stays in hertz."""
+
+    axis: Literal["hz", "cpm", "orders"] = "hz"
+    decibels: bool = False
+
+
+class SpectrumPlot(Plot):
+    """A click puts the cursor on the nearest peak, and a Shift-click sets the spacing of its sidebands.
+
+    By keyboard, Enter takes the highest peak in view, Shift with ← or → the next peak, and Delete none.
+    """
+
+    def __init__(self, title: str = "Spectrum", *, theme: Theme | None = None) -> None:
+        super().__init__(title, _AXES["hz"], "Amplitude", theme=theme)
+        self.spectrum: Spectrum | None = None
+        self.behind: Spectrum | None = None
+        self.peak: Peak | None = None
+        self._name, self._behind_name = title, ""
+        self._scale, self._rpm, self._per_hz = SpectrumScale(), 0.0, 1.0
+        self._families: Mapping[str, Sequence[Line]] = {}
+        self._marked: Sequence[Line] = ()
+        self._kind: CursorKind = "single"
+        self._spacing_hz = 0.0
+        self.behind_curve = pg.PlotCurveItem(pen=pg.mkPen(SECOND), skipFiniteCheck=True)
+        self.curve = pg.PlotCurveItem(pen=pg.mkPen(SIGNAL), skipFiniteCheck=True)
+        self.markers = Markers()
+        for item in (self.markers, self.behind_curve, self.curve):
+            self.item.addItem(item, ignoreBounds=True)
+        self.view.setMouseEnabled(x=True, y=False)
+        self.view.disableAutoRange()
+        self.view.sigXRangeChanged.connect(self._redraw)
+        self.view.sigResized.connect(self._redraw)
+        self.scene().sigMouseClicked.connect(self._click)
+
+    def show_spectrum(
+        self, spectrum: Spectrum, behind: Spectrum | None = None, behind_name: str = ""
+    ) -> None:
+        """The user's zoom is kept for as long as Fmax stays the same."""
+        previous, self.spectrum, self.behind = self.spectrum, spectrum, behind
+        if (name := behind_name if behind else "") != self._behind_name:
+            self._behind_name = name
+            self.set_legend([(self.behind_curve, name)] if name else [])
+            self._legend.setOffset((-6, 3 * self.fontMetrics().height()))  # type: ignore[union-attr]
+        self.set_message("")
+        if previous is None or not np.isclose(previous.frequencies_hz[-1], spectrum.frequencies_hz[-1], 0.02):
+            self.reset_view()
+        if self.peak:
+            self.peak = snap(spectrum, self.peak.frequency_hz, spectrum.resolution_hz)
+        self._redraw()
+        self._annotate()
+
+    def set_name(self, name: str) -> None:
+        """The title, to which the cursor's reading is added."""
+        self._name = name
+        self._annotate()
+
+    def set_scale(self, scale: SpectrumScale, rpm: float | None) -> None:
+        seen_hz = np.divide(self.view.viewRange()[0], self._per_hz)
+        self._scale = SpectrumScale("hz", scale.decibels) if scale.axis == "orders" and not rpm else scale
+        self._rpm = rpm or 0.0
+        self._per_hz = {"hz": 1.0, "cpm": 60.0, "orders": 60 / (rpm or 60)}[self._scale.axis]
+        self.show_between(*seen_hz)
+        self._redraw()
+        self._annotate()
+
+    def set_families(self, families: Mapping[str, Sequence[Line]]) -> None:
+        """Overlays, by their keys in `FAMILIES`."""
+        self._families = families
+        self._annotate()
+
+    def mark(self, lines: Sequence[Line]) -> None:
+        """Pick out a finding's lines."""
+        self._marked = lines
+        self._annotate()
+
+    def set_cursor(self, kind: CursorKind) -> None:
+        self._kind = kind
+        self._annotate()
+
+    def place_cursor(self, near_hz: float, within_hz: float) -> None:
+        if self.spectrum is not None:
+            self.peak = snap(self.spectrum, near_hz, within_hz)
+            self._annotate()
+
+    def show_between(self, low_hz: float, high_hz: float) -> None:
+        if self.spectrum is not None:
+            top, narrowest = self._per_hz * self.spectrum.frequencies_hz[[-1, 1]]
+            self.view.setLimits(xMin=0, xMax=top, minXRange=min(8 * narrowest, top))
+            self.view.setXRange(low_hz * self._per_hz, high_hz * self._per_hz, padding=0)
+
+    def reset_view(self) -> None:
+        if self.spectrum is not None:
+            self.show_between(0, self.spectrum.frequencies_hz[-1])
+
+    def readout(self, x: float, y: float) -> str:
+        if self.spectrum is None:
+            return ""
+        return self._describe(snap(self.spectrum, x / self._per_hz, self._reach_hz()))
+
+    def table(self) -> Table:
+        rows = [
+            (name, *point)
+            for name, spectrum in ((self._name, self.spectrum), (self._behind_name, self.behind))
+            if spectrum is not None
+            for point in zip(
+                (spectrum.frequencies_hz * self._per_hz).tolist(),
+                self._heights(spectrum.amplitudes).tolist(),
+                strict=True,
+            )
+        ]
+        return ("Series", self.x_label, self.y_label), rows
+
+    def _describe(self, peak: Peak) -> str:
+        hz, unit = peak.frequency_hz, self.spectrum and self.spectrum.unit
+        parts = [f"{60 * hz:.0f} CPM" if self._scale.axis == "cpm" else f"{hz:.2f} Hz"]
+        if self._rpm:
+            parts.append(f"{60 * hz / self._rpm:.3f}×")
+        return " · ".join([*parts, f"{peak.amplitude:.3g} {units.display(unit) + ' ' if unit else ''}rms"])
+
+    def _heights(self, amplitudes: Any) -> Any:
+        return 20 * np.log10(np.maximum(amplitudes, 1e-15)) if self._scale.decibels else amplitudes
+
+    def _reach_hz(self) -> float:
+        return SNAP_PIXELS * self.view.viewRect().width() / max(self.view.width(), 1) / self._per_hz
+
+    def _redraw(self) -> None:
+        if self.spectrum is None:
+            return
+        unit = units.display(self.spectrum.unit)
+        level = f"dB re 1 {unit} rms" if self._scale.decibels else f"{unit} rms"
+        name = (units.quantity(self.spectrum.unit) or "amplitude").title()
+        self.set_axes(_AXES[self._scale.axis], level if self._scale.decibels else f"{name} ({level})")
+        highest = 0.0
+        for curve, spectrum in ((self.curve, self.spectrum), (self.behind_curve, self.behind)):
+            curve.setVisible(spectrum is not None)
+            if spectrum is not None:
+                step, count = spectrum.resolution_hz * self._per_hz, len(spectrum.amplitudes)
+                start, stop = (
+                    (np.divide(self.view.viewRange()[0], step) + np.array((0, 2))).clip(0, count).astype(int)
+                )
+                columns = round(max(self.view.width(), 200) * self.devicePixelRatioF())
+                lines, amplitudes = outline(spectrum.amplitudes, start, stop, columns)
+                curve.setData(lines * step, self._heights(amplitudes))
+                highest = max(highest, float(amplitudes.max(initial=0.0)))
+        top = float(self._heights(highest))
+        self.fit_height(top - RANGE_DB if self._scale.decibels else 0.0, top, below=0.0, above=0.22)
+        if not self._scale.decibels and self.view.viewRange()[1][0]:
+            self.view.setYRange(0, 1.22 * top or 1, padding=0)
+
+    def _cursor_lines(self) -> list[Line]:
+        if self.peak is None:
+            return []
+        hz, spacing_hz = self.peak.frequency_hz, self._spacing_hz or self._rpm / 60
+        if self._kind == "harmonics":
+            return [Line(k * hz, f"{k}") for k in range(1, HARMONICS + 1)]
+        steps = range(-SIDEBANDS, SIDEBANDS + 1) if self._kind == "sidebands" and spacing_hz else (0,)
+        return [Line(hz + k * spacing_hz, f"{k:+}" if k else "▼") for k in steps]
+
+    def _annotate(self) -> None:
+        groups = [(self._cursor_lines(), GOOD, False), (self._marked, MARK, True)]
+        groups += [(lines, _FAMILY_COLOURS[key], False) for key, lines in self._families.items()]
+        self.markers.set_markers(
+            [
+                Marker(line.frequency_hz * self._per_hz, line.label, colour, strong)
+                for lines, colour, strong in groups
+                for line in lines
+            ]
+        )
+        title = self._name
+        if self.peak is not None:
+            title = f"{self._name.partition(' · ')[0]} · {self._describe(self.peak)}"
+            if self._kind == "sidebands":
+                spacing_hz = self._spacing_hz or self._rpm / 60
+                title += f" · ±{spacing_hz:.2f} Hz" if spacing_hz else " · Shift-click a sideband"
+        self.set_title(title)
+
+    def _click(self, event: Any) -> None:
+        inside = self.view.sceneBoundingRect().contains(event.scenePos())
+        if self.spectrum is None or not inside or event.button() != Qt.MouseButton.LeftButton:
+            return
+        hz = self.view.mapSceneToView(event.scenePos()).x() / self._per_hz
+        if event.double():
+            self.peak = None
+        elif self.peak and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._spacing_hz = abs(
+                snap(self.spectrum, hz, self._reach_hz()).frequency_hz - self.peak.frequency_hz
+            )
+        else:
+            self.peak = snap(self.spectrum, hz, self._reach_hz())
+        self._annotate()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        low_hz, high_hz = np.divide(self.view.viewRange()[0], self._per_hz)
+        side = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.place_cursor((low_hz + high_hz) / 2, (high_hz - low_hz) / 2)
+        elif side and self.peak and self.spectrum and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            reach_hz = max(self._reach_hz(), 2 * self.spectrum.resolution_hz)
+            self.place_cursor(
+                self.peak.frequency_hz + side * (reach_hz + 2 * self.spectrum.resolution_hz), reach_hz
+            )
+        elif event.key() in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete):
+            self.peak = None
+            self._annotate()
+        else:
+            super().keyPressEvent(event)
