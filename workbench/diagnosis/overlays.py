@@ -19,10 +19,10 @@ _PART_LINES = {"outer_race": (1, "BPFO"), "inner_race": (1, "BPFI"), "ball": (2,
 _MOST_SLIP = 0.1
 
 
-def line_name(part: str, harmonic: int = 1) -> str:
+def line_name(part: str, harmonic: float = 1) -> str:
     """What analysts call a harmonic of the rate at which a bearing part strikes."""
     strikes, name = _PART_LINES[part]
-    return name if strikes * harmonic == 1 else f"{strikes * harmonic}×{name}"
+    return name if strikes * harmonic == 1 else f"{strikes * harmonic:g}×{name}"
 
 
 def pole_pass_hz(rpm: float, machine: Machine) -> float | None:

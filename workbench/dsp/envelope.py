@@ -5,6 +5,7 @@ See Randall and Antoni, "Rolling element bearing diagnostics: a tutorial" (2011)
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -29,8 +30,8 @@ _TONE = 2.5
 class Band:
     """A band to demodulate, and what is done to it first.
 
-    "tones" flattens the band and cuts steady tones down to the noise. "full" gives every line the same
-    size and keeps only its phase (cepstrum prewhitening). Either keeps the band's rms.
+    "tones" cuts steady tones down to the noise and makes the band flat. "full" gives every line the same
+    size and keeps only its phase (cepstrum prewhitening).
     """
 
     low_hz: float
@@ -60,35 +61,40 @@ class Demodulator:
         ends = taper("hann", 2 * fade)
         samples[:fade] *= ends[:fade]
         samples[self._length - fade :] *= ends[fade:]
-        lines = fft.rfft(samples / peak, norm="forward").astype(np.complex64)
-        self._lines: dict[Whitening, NDArray[np.complex64]] = {"none": lines}
+        self._lines = fft.rfft(samples / peak, norm="forward").astype(np.complex64)
 
-    def _whitened(self, whitening: Whitening) -> NDArray[np.complex64]:
-        if whitening not in self._lines:
-            lines = self._lines["none"]
-            sizes = np.abs(lines)
-            if whitening == "tones":
-                floor = running_median(sizes, max(65, round(_SMOOTHING_HZ / self.resolution_hz)))
-                sizes = np.where(sizes > _TONE * floor, sizes, floor)
-            self._lines[whitening] = lines / np.maximum(sizes, 1e-12)
-        return self._lines[whitening]
+    @cached_property
+    def _floor(self) -> NDArray[np.floating]:
+        return running_median(np.abs(self._lines), max(65, round(_SMOOTHING_HZ / self.resolution_hz)))
+
+    @cached_property
+    def _whitened(self) -> NDArray[np.complex64]:
+        sizes = np.abs(self._lines)
+        return self._lines / np.maximum(np.where(sizes > _TONE * self._floor, sizes, self._floor), 1e-12)
 
     def _bins(self, band: Band) -> slice:
-        count = len(self._lines["none"])
+        count = len(self._lines)
         low, high = sorted(round(hz / self.resolution_hz) for hz in (band.low_hz, band.high_hz))
         low = min(max(low, 1), count - 2)
         return slice(low, min(max(high, low + 2), count))
 
-    def _band_lines(self, band: Band) -> NDArray[np.complex64]:
+    def _size(self, band: Band) -> float:
         bins = self._bins(band)
-        lines = self._whitened(band.whitening)[bins]
-        if band.whitening != "none" and (size := np.linalg.norm(lines)):
-            return lines * (np.linalg.norm(self._lines["none"][bins]) / size)
-        return lines
+        if band.whitening == "none":
+            return float(np.linalg.norm(self._lines[bins]))
+        return float(np.linalg.norm(self._floor[bins])) / math.sqrt(math.log(2))
+
+    def _band_lines(self, band: Band) -> NDArray[np.complex64]:
+        if band.whitening == "none":
+            return self._lines[self._bins(band)]
+        lines = self._whitened[self._bins(band)]
+        if band.whitening == "full":
+            lines = lines / np.maximum(np.abs(lines), 1e-12)
+        return lines * (self._size(band) / (float(np.linalg.norm(lines)) or 1.0))
 
     def rms(self, band: Band) -> float:
-        """The level of the band, in `unit`."""
-        return math.sqrt(2) * self._scale * float(np.linalg.norm(self._lines["none"][self._bins(band)]))
+        """The level of the band in `unit`, without its tones if it is whitened."""
+        return math.sqrt(2) * self._scale * self._size(band)
 
     def squared_envelope(self, band: Band, fmax_hz: float = 0.0) -> NDArray[np.float32]:
         """The band's power through the excerpt, on any scale, sampled to be free of aliases to `fmax_hz`."""
@@ -114,7 +120,7 @@ class Demodulator:
 
     def filtered(self, band: Band) -> Samples:
         """The excerpt with only this band left, in `unit`."""
-        lines = np.zeros_like(self._lines["none"])
+        lines = np.zeros_like(self._lines)
         lines[self._bins(band)] = self._band_lines(band)
         return self._scale * fft.irfft(lines, self._length, norm="forward")
 

@@ -13,6 +13,8 @@ from workbench.dsp.peaks import over_noise, snap
 from workbench.dsp.spectrum import Spectrum, SpectrumSettings, amplitude_spectrum
 
 MAINS_HZ = (50.0, 60.0)
+SPEED_TOLERANCE = 0.035
+"""How far a nameplate or typed speed may be from the true one."""
 
 _HARMONICS = 8
 _STANDS_OUT = 12.0
@@ -59,7 +61,7 @@ def fine_spectrum(channel: Channel, fmax_hz: float) -> Spectrum:
     )
 
 
-def shaft_hz_in(spectrum: Spectrum, near_hz: float, tolerance: float = 0.035) -> float | None:
+def shaft_hz_in(spectrum: Spectrum, near_hz: float, tolerance: float = SPEED_TOLERANCE) -> float | None:
     """The speed near `near_hz` whose harmonics best fit an unaveraged spectrum, if they stand out.
 
     Low harmonics weigh most, since bearing lines can pass for higher ones. Mains lines weigh little,
@@ -88,7 +90,7 @@ def shaft_hz_in(spectrum: Spectrum, near_hz: float, tolerance: float = 0.035) ->
     return float(np.average(found_hz / seen, weights=trust))
 
 
-def refine_rpm(channel: Channel, rpm: float, tolerance: float = 0.035) -> float | None:
+def refine_rpm(channel: Channel, rpm: float, tolerance: float = SPEED_TOLERANCE) -> float | None:
     """The speed that the shaft's lines show near a stated one, or None if they do not stand out."""
     if rpm <= 0:
         return None
