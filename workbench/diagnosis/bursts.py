@@ -7,8 +7,8 @@ spectrum shows only a hump. Within a burst the impacts still keep their spacing.
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import fft
 
 from workbench.dsp.envelope import Band, Demodulator
 
@@ -36,10 +36,10 @@ def bursts_in(demodulator: Demodulator, band: Band, low_hz: float, high_hz: floa
     """The spacing at which impacts best repeat, if they repeat at twice that spacing too."""
     envelope = demodulator.squared_envelope(band, 40 * high_hz)
     envelope = np.minimum(envelope, np.percentile(envelope, _CEILING_PERCENTILE))
-    power = np.abs(fft.rfft(envelope - envelope.mean())) ** 2
+    power = np.abs(scipy.fft.rfft(envelope - envelope.mean())) ** 2
     # Blurring by a small part of the shortest spacing removes the noise's own spike at no delay.
     power *= np.exp(-((np.arange(len(power)) * demodulator.resolution_hz / (3 * high_hz)) ** 2))
-    likeness = fft.irfft(power, len(envelope))
+    likeness = scipy.fft.irfft(power, len(envelope))
     rate_hz = len(envelope) * demodulator.resolution_hz
     lags = np.arange(int(rate_hz / high_hz), int(rate_hz / low_hz))
     if not likeness[0] or not len(lags) or 8 * lags[-1] > len(envelope):

@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import fft
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.recording import Channel, Samples
@@ -46,7 +46,7 @@ class Demodulator:
         span = excerpt(channel)
         if span.stop - span.start < _FEWEST_SAMPLES:
             raise WorkbenchError(f"Channel {channel.name} has too few unbroken samples for an envelope.")
-        self._length = fft.prev_fast_len(span.stop - span.start, real=True)
+        self._length = scipy.fft.prev_fast_len(span.stop - span.start, real=True)
         self.span = slice(span.start, span.start + self._length)
         self.rate_hz = channel.rate_hz
         self.resolution_hz = self.rate_hz / self._length
@@ -61,7 +61,7 @@ class Demodulator:
         ends = taper("hann", 2 * fade)
         samples[:fade] *= ends[:fade]
         samples[self._length - fade :] *= ends[fade:]
-        self._lines = fft.rfft(samples / peak, norm="forward").astype(np.complex64)
+        self._lines = scipy.fft.rfft(samples / peak, norm="forward").astype(np.complex64)
 
     @cached_property
     def _floor(self) -> NDArray[np.floating]:
@@ -100,7 +100,9 @@ class Demodulator:
         """The band's power through the excerpt, on any scale, sampled to be free of aliases to `fmax_hz`."""
         lines = self._band_lines(band)
         kept = math.ceil(fmax_hz / self.resolution_hz) + 1
-        analytic = fft.ifft(lines, fft.next_fast_len(max(len(lines), kept) + kept, real=True), norm="forward")
+        analytic = scipy.fft.ifft(
+            lines, scipy.fft.next_fast_len(max(len(lines), kept) + kept, real=True), norm="forward"
+        )
         return analytic.real**2 + analytic.imag**2
 
     def spectrum(self, band: Band, fmax_hz: float = 1000.0) -> Spectrum:
@@ -114,7 +116,7 @@ class Demodulator:
     def modulation(self, envelope: NDArray[np.float32], fmax_hz: float) -> NDArray[np.float32]:
         """The peak amplitudes of an envelope's lines up to `fmax_hz`, under a Hann window."""
         kept = max(2, int(fmax_hz / self.resolution_hz) + 1)
-        lines = fft.rfft(envelope - envelope.mean(), norm="forward")[: kept + 1]
+        lines = scipy.fft.rfft(envelope - envelope.mean(), norm="forward")[: kept + 1]
         lines = np.pad(lines, (1, kept + 1 - len(lines)))
         return np.abs(2 * lines[1:-1] - lines[:-2] - lines[2:])
 
@@ -122,7 +124,7 @@ class Demodulator:
         """The excerpt with only this band left, in `unit`."""
         lines = np.zeros_like(self._lines)
         lines[self._bins(band)] = self._band_lines(band)
-        return self._scale * fft.irfft(lines, self._length, norm="forward")
+        return self._scale * scipy.fft.irfft(lines, self._length, norm="forward")
 
 
 def envelope_spectrum(channel: Channel, band: Band, fmax_hz: float = 1000.0) -> Spectrum:

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import fft
 
 from workbench.core import units
 from workbench.core.errors import MissingSetting, WorkbenchError
@@ -143,7 +143,7 @@ def amplitude_spectrum(channel: Channel, settings: SpectrumSettings | None = Non
         raise WorkbenchError(f"Channel {channel.name} has too few unbroken samples for a spectrum.")
     length = max(4, min(round(rate_hz * settings.lines / fmax_hz), longest, _MOST_SAMPLES))
     if length == longest:
-        length = fft.prev_fast_len(length, real=True)
+        length = scipy.fft.prev_fast_len(length, real=True)
     kept = max(2, min(int(fmax_hz * length / rate_hz + 1e-6), length // 2) + 1)
     frequencies_hz = np.arange(kept) * (rate_hz / length)
     gains, unit = _conversion(channel, settings, frequencies_hz)
@@ -156,7 +156,7 @@ def amplitude_spectrum(channel: Channel, settings: SpectrumSettings | None = Non
         batch = np.array(blocks[first : first + step], dtype=np.float64)
         batch -= batch.mean(axis=1, keepdims=True)
         batch *= window
-        lines = fft.rfft(batch, overwrite_x=True)[:, :kept]
+        lines = scipy.fft.rfft(batch, overwrite_x=True)[:, :kept]
         power += (lines.real**2 + lines.imag**2).sum(axis=0)
     amplitudes = np.sqrt(2 * power / len(blocks)) / window.sum() * gains
     noise_bins = float(length * np.sum(window**2) / window.sum() ** 2)
