@@ -22,6 +22,12 @@ def _piled_up(depths: Samples, band: float) -> int:
     return at_extreme if at_extreme > _PILE_UP * just_inside else 0
 
 
+def _stands_alone(samples: Samples, high: float, band: float, touching: int) -> bool:
+    """False for a periodic signal, which repeats every value and dwells near its peaks."""
+    _, counts = np.unique(samples[np.abs(samples) > high - 40 * band], return_counts=True)
+    return len(counts) > touching and np.median(counts) == 1 and np.std(samples) < high / 4
+
+
 def clipped_fraction(samples: Samples) -> float:
     """The share of samples in flat tops at the signal's extremes; 0 if it is not clipped."""
     if len(samples) < _LEAST_SAMPLES:
@@ -30,11 +36,16 @@ def clipped_fraction(samples: Samples) -> float:
     band = _BAND * (high - low)
     if not 0 < band < np.inf:
         return 0.0
-    clipped = 0
+    clipped, touching = 0, 0
     for extreme, within in ((high, np.greater), (low, np.less)):
         inward = 1 if extreme == low else -1
         near = samples[within(samples, extreme + inward * 10 * band)]
         if len(near) >= _LEAST_SAMPLES and np.ptp(near) <= band:
             near = samples
         clipped += _piled_up(np.abs(near - extreme), band)
+        touching += np.count_nonzero(near == extreme)
+    # A few impacts may just reach a converter's two ends, which lie evenly about zero. Finely resolved
+    # noise never repeats its extremes, let alone both at one height.
+    if not clipped and touching > 2 and abs(high + low) < 1e-4 * (high - low):
+        clipped = touching if _stands_alone(samples, high, band, touching) else 0
     return clipped / len(samples)

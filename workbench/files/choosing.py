@@ -8,6 +8,7 @@ from workbench.core import units
 from workbench.core.errors import MissingSetting, WorkbenchError
 from workbench.core.recording import Channel
 from workbench.files import names
+from workbench.files.problems import ChannelDoubt
 
 
 def listing(channels: Sequence[Channel]) -> str:
@@ -46,9 +47,13 @@ def _is_flat_or_pulsed(channel: Channel) -> bool:
     return len(some) >= 100 and bool(np.mean(between) < 0.03)
 
 
-def default_channel(channels: Sequence[Channel]) -> tuple[int, list[str]]:
+def default_channel(channels: Sequence[Channel], preferred: str | None = None) -> tuple[int, list[str]]:
     """The first channel that is most like vibration, and a warning if there was a choice."""
-    signals = [index for index, c in enumerate(channels) if not names.is_auxiliary(c.name, c.unit)]
+    signals = [
+        index
+        for index, c in enumerate(channels)
+        if c.name == preferred or not names.is_auxiliary(c.name, c.unit)
+    ]
     if not signals:
         raise MissingSetting(
             f"no channel looks like vibration ({listing(channels)}), so one must be chosen.", "channel"
@@ -60,6 +65,7 @@ def default_channel(channels: Sequence[Channel]) -> tuple[int, list[str]]:
     def unlikeliness(index: int) -> tuple[bool, ...]:
         channel = channels[index]
         return (
+            channel.name != preferred,
             100 * len(channel.samples) < longest,
             _is_flat_or_pulsed(channel),
             not names.names_vibration(channel.name, channel.unit),
@@ -68,4 +74,8 @@ def default_channel(channels: Sequence[Channel]) -> tuple[int, list[str]]:
 
     chosen = min(signals, key=unlikeliness)
     others = listing([channels[index] for index in signals if index != chosen])
-    return chosen, [f"No channel was chosen, so {channels[chosen].name} is used. The file also has {others}."]
+    return chosen, [
+        ChannelDoubt(
+            f"No channel was chosen, so {channels[chosen].name} is used. The file also has {others}."
+        )
+    ]

@@ -28,7 +28,6 @@ class Clock:
     unit: str | None
     first: float
     steps: Steps
-    start: datetime | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +39,15 @@ class Timing:
     start: datetime | None = None
     warnings: tuple[str, ...] = ()
     newest_first: bool = False
+    measured: bool = False
+    """The rate comes from the times, or was checked against them."""
+    coarse: bool = False
+
+    @property
+    def demerits(self) -> tuple[int, ...]:
+        """Of several clocks in one file, the one with the least is used."""
+        doubts = sum(isinstance(warning, RateDoubt) for warning in self.warnings)
+        return self.rate_hz is None, not self.measured, doubts, self.coarse, len(self.gaps)
 
 
 def is_clock(name: str, unit: str | None, head: Samples, leading: bool) -> bool:
@@ -102,9 +110,9 @@ def timing(clock: Clock, facts: Facts) -> Timing:
     newest_first = bool(len(clock.steps)) and np.median(clock.steps[:999]) <= 0 and clock.steps.sum() < 0
     base = timebase(-clock.steps[::-1] if newest_first else clock.steps)
     if base is None:
-        return Timing(facts.sample_rate_hz, start=clock.start)
+        return Timing(facts.sample_rate_hz)
     seconds, doubt = _seconds_per_unit(clock, base, facts)
-    warnings: list[str] = [RateDoubt(doubt)] if doubt else []
+    warnings: list[str] = [RateDoubt(doubt)] if doubt and not facts.sample_rate_hz else []
     rate_hz = facts.sample_rate_hz
     if seconds:
         measured_hz = base.rate_hz(seconds)
@@ -118,10 +126,10 @@ def timing(clock: Clock, facts: Facts) -> Timing:
             rate_hz = measured_hz
     if newest_first:
         warnings.append("The rows run from newest to oldest, and were put in order of time.")
-    start = clock.start
-    if start is None and seconds and (clock.first * seconds > 9.4e8):
-        start = time_from_number(clock.first)
-    return Timing(rate_hz, base.gaps, start, (*warnings, *_flaws(base, rate_hz)), bool(newest_first))
+    dated = seconds and (seconds == 86400 or clock.first * seconds > 9.4e8) and not newest_first
+    start = time_from_number(clock.first) if dated else None
+    warnings += _flaws(base, rate_hz)
+    return Timing(rate_hz, base.gaps, start, tuple(warnings), bool(newest_first), bool(seconds), base.coarse)
 
 
 def _flaws(base: Timebase, rate_hz: float | None) -> list[str]:

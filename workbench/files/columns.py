@@ -1,9 +1,8 @@
 """From the columns of a table to a recording. Every format that holds plain columns ends here."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -12,88 +11,55 @@ from numpy.typing import NDArray
 from workbench.core import units
 from workbench.core.errors import WorkbenchError
 from workbench.core.recording import Channel, Recording, Samples
-from workbench.files import names
-from workbench.files.clocks import Clock, Timing, is_clock, timing
+from workbench.files import limits, names
+from workbench.files.clocks import Clock, Timing, timing
+from workbench.files.collector import Collector, Column
 from workbench.files.facts import Facts
 from workbench.files.problems import RateDoubt, SpeedDoubt, shorter_than_claimed
-
-HEAD_ROWS = 2000
-"""What a column is for is judged from this many rows."""
 
 Value = TypeVar("Value")
 
 
-@dataclass(frozen=True, eq=False)
-class Column:
-    """Values that are not finite stand for empty cells. `start` marks a column of dates, held in seconds."""
-
-    name: str
-    unit: str | None
-    values: Samples
-    start: datetime | None = None
-
-
 def as_samples(values: NDArray) -> Samples:
     """Real numbers of any type as contiguous floats, of the narrowest type that loses nothing."""
-    return np.ascontiguousarray(values, dtype=np.result_type(values.dtype, np.float32).newbyteorder("="))
-
-
-def find_clocks(columns: Sequence[Column]) -> list[bool]:
-    """Which columns are time or counters. A lone column is one only if its name says so."""
-    if len(columns) == 1 and not (names.names_time(columns[0].name) or names.seconds_in(columns[0].unit)):
-        return [False]
-    return [
-        is_clock(column.name, column.unit, column.values[:HEAD_ROWS].astype(float), index == 0)
-        for index, column in enumerate(columns)
-    ]
+    dtype = np.float32 if np.can_cast(values.dtype, np.float32) else np.float64
+    return np.ascontiguousarray(values, dtype=dtype)
 
 
 def from_columns(columns: Sequence[Column], facts: Facts) -> Recording:
     """A recording from equally long columns that are wholly in memory."""
-    clocks = find_clocks(columns)
-    if any(clocks) and not (timed := np.isfinite(columns[clocks.index(True)].values)).all():
-        columns = [replace(column, values=column.values[timed]) for column in columns]
-    parts = [
-        Clock(column.name, column.unit, float(column.values[0]), np.diff(column.values), column.start)
-        if clock
-        else column
-        for column, clock in zip(columns, clocks, strict=True)
-    ]
-    return assemble(parts, facts)
+    limits.check_size(sum(len(column.values) for column in columns), len(columns))
+    collector = Collector(columns, len(columns[0].values))
+    if not collector.has_clock and len(collector.groups()[0]) == len(columns):
+        return assemble([columns], facts)
+    collector.add([column.values for column in columns])
+    return assemble(collector.groups(), facts)
 
 
-def assemble(parts: Sequence[Column | Clock], facts: Facts) -> Recording:
-    """Each signal is timed by the best of the clocks that stand together nearest to its left."""
-    timings = {index: timing(part, facts) for index, part in enumerate(parts) if isinstance(part, Clock)}
-    signals = {index: part for index, part in enumerate(parts) if isinstance(part, Column)}
-    channels, warnings, start = [], list(facts.warnings), None
-    for position, (index, column) in enumerate(signals.items()):
-        timed = _timing_for(index, timings) or Timing(facts.sample_rate_hz)
-        start = start or next((other.start for other in timings.values() if other.start), None)
-        channel = Channel(
-            column.name or f"Channel {position + 1}",
-            column.values[::-1].copy() if timed.newest_first else column.values,
-            timed.rate_hz,
-            units.canonical(column.unit or _entry(facts.unit, position, len(signals))),
-            _entry(facts.sensitivity_mv_per_g, position, len(signals)),
-            tuple(timed.gaps.tolist()),
-        )
-        channels.append(channel)
-        warnings += timed.warnings
-        warnings += shorter_than_claimed(len(column.values), facts.length)
-    if timings and any(channel.sample_rate_hz != facts.sample_rate_hz for channel in channels):
-        warnings = [text for text in warnings if not (isinstance(text, RateDoubt) and text in facts.warnings)]
-    return Recording("", tuple(channels), rpm=facts.rpm, time=start or facts.time, warnings=tuple(warnings))
-
-
-def _timing_for(index: int, timings: dict[int, Timing]) -> Timing | None:
-    nearest = max((at for at in timings if at < index), default=None)
-    beside = []
-    while nearest in timings:
-        beside.append(timings[nearest])
-        nearest -= 1
-    candidates = beside if any(timed.rate_hz for timed in beside) else [*beside, *timings.values()]
-    return min(candidates, key=lambda t: (t.rate_hz is None, len(t.warnings), len(t.gaps)), default=None)
+def assemble(groups: Sequence[Sequence[Column | Clock]], facts: Facts) -> Recording:
+    """Each group's signals are timed by the best of its clocks."""
+    count = sum(isinstance(part, Column) for group in groups for part in group)
+    channels: list[Channel] = []
+    warnings: list[str] = []
+    start, measured = facts.time, False
+    for group in groups:
+        timings = [timing(part, facts) for part in group if isinstance(part, Clock)]
+        timed = min(timings, key=lambda one: one.demerits, default=Timing(facts.sample_rate_hz))
+        start = start or next((one.start for one in timings if one.start), None)
+        measured |= timed.measured
+        for column in (part for part in group if isinstance(part, Column)):
+            channel = Channel(
+                column.name or f"Channel {len(channels) + 1}",
+                column.values[::-1].copy() if timed.newest_first else column.values,
+                timed.rate_hz,
+                units.canonical(column.unit or _entry(facts.unit, len(channels), count)),
+                _entry(facts.sensitivity_mv_per_g, len(channels), count),
+                tuple(timed.gaps.tolist()),
+            )
+            channels.append(channel)
+            warnings += [*timed.warnings, *shorter_than_claimed(len(column.values), facts.length)]
+    warnings += [text for text in facts.warnings if not (measured and isinstance(text, RateDoubt))]
+    return Recording("", tuple(channels), rpm=facts.rpm, time=start, warnings=tuple(warnings))
 
 
 def _entry(stated: Sequence[Value], position: int, count: int) -> Value | None:
@@ -121,11 +87,11 @@ def without_empty_cells(channel: Channel) -> tuple[Channel, list[str]]:
         gaps=tuple(int(gap) for gap in gaps if 0 < gap < len(kept)),
     )
     if not len(kept):
-        return cleaned, [f"Column {channel.name} is empty, and is left out."]
+        return cleaned, [f"“{channel.name}” is empty, and is left out."]
     if stride > 1:
-        return cleaned, [f"Channel {channel.name} has a value in one row of {stride}, so its rate is lower."]
+        return cleaned, [f"“{channel.name}” has a value in one row of {stride}, so its rate is lower."]
     cells = "1 cell that is empty or not a number" if missing == 1 else f"{missing} empty or unreadable cells"
-    return cleaned, [f"Channel {channel.name} has {cells}: left out, and treated as gaps."] if missing else []
+    return cleaned, [f"“{channel.name}” has {cells}: left out, and treated as gaps."] if missing else []
 
 
 def distinct(channel_names: Iterable[str]) -> list[str]:
@@ -168,3 +134,21 @@ def finished(recording: Recording) -> Recording:
                 SpeedDoubt(f"The speed varies from {low:.0f} to {high:.0f} rpm, so none is taken.")
             )
     return replace(recording, channels=tuple(channels), rpm=rpm, warnings=tuple(dict.fromkeys(warnings)))
+
+
+def joined(parts: Mapping[str, Recording]) -> Recording:
+    """Several tables of one file as one recording. A name that recurs gets its table's name in front."""
+    uses = Counter(name for part in parts.values() for name in {channel.name for channel in part.channels})
+    channels = [
+        replace(channel, name=f"{table}.{channel.name}") if uses[channel.name] > 1 else channel
+        for table, part in parts.items()
+        for channel in part.channels
+    ]
+    limits.check_size(0, len(channels))
+    return Recording(
+        "",
+        tuple(channels),
+        rpm=next((part.rpm for part in parts.values() if part.rpm is not None), None),
+        time=next((part.time for part in parts.values() if part.time), None),
+        warnings=tuple(warning for part in parts.values() for warning in part.warnings),
+    )

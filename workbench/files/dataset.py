@@ -117,7 +117,7 @@ def _read(
 
     with closing(map_ahead(load, list(uses), show)) as loaded:
         try:
-            for index, (cells, entry) in enumerate(entries):  # noqa: B007 (`show` reads it)
+            for index, (cells, entry) in enumerate(entries):
                 for path in needs[index]:
                     if path not in held:
                         held[path] = next(loaded)

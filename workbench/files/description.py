@@ -11,11 +11,14 @@ from workbench.core.recording import Channel, Recording, Samples
 
 VERSION = 1
 
+ANALYSED = "analysed"
+"""The key in `Recording.columns` of the channel that a file itself names as the one to analyse."""
+
 _TITLE = re.compile(r'"?# Motor Workbench recording\W+version (\d+)')
 _LINE = re.compile(r'^"?# (\w+): ([^,;\t"\r\n]*)', re.MULTILINE)
 
 
-def describe(recording: Recording, source: str = "", precision: str | None = None) -> str:
+def describe(recording: Recording, source: str = "", precision: str | None = None, lost: int = 0) -> str:
     """``# key: value`` lines. Separators and quotes are percent-encoded, so a spreadsheet leaves them whole."""
     rate_hz = recording.channel.sample_rate_hz
     values = {
@@ -24,7 +27,10 @@ def describe(recording: Recording, source: str = "", precision: str | None = Non
         "time": recording.time and recording.time.isoformat(),
         "source": source or recording.columns.get("source"),
         "simulated": "true" if recording.simulated else None,
+        "label": recording.label,
+        "analysed": recording.chosen + 1 if recording.chosen else None,
         "precision": precision,
+        "lost": lost or None,
     }
     for number, channel in enumerate(recording.channels, 1):
         own_rate = None if channel.sample_rate_hz == rate_hz else channel.sample_rate_hz or "unknown"
@@ -66,18 +72,23 @@ class Description:
             tuple(sorted(gap for gap in gaps if 0 < gap < len(samples))),
         )
 
-    def recording(self, channels: Sequence[Channel], warnings: Sequence[str] = ()) -> Recording:
+    def recording(
+        self, channels: Sequence[Channel], warnings: Sequence[str] = (), lost: int = 0
+    ) -> Recording:
+        """`lost` counts the samples in the gaps, where the file keeps that."""
         if gaps := max((len(channel.gaps) for channel in channels), default=0):
-            warnings = [
-                *warnings,
-                f"The recording has {gaps} gap{'s' * (gaps > 1)}, where samples were lost.",
-            ]
+            lost = lost or int(self.number("lost") or 0)
+            amount = f"{lost} sample{'s' * (lost > 1)}" if lost else "Samples"
+            warnings = [*warnings, f"{amount} lost in {gaps} gap{'s' * (gaps > 1)}."]
+        analysed = self.values.get(f"channel_{self.values.get('analysed', 1)}_name", "")
+        columns = {"source": self.values.get("source", ""), ANALYSED: analysed}
         return Recording(
             "",
             tuple(channels),
             rpm=self.number("rpm"),
             time=datetime.fromisoformat(self.values["time"]) if "time" in self.values else None,
-            columns={"source": self.values["source"]} if "source" in self.values else {},
+            label=self.values.get("label"),
+            columns={key: value for key, value in columns.items() if value},
             warnings=tuple(warnings),
             simulated=self.values.get("simulated") == "true",
         )

@@ -1,4 +1,4 @@
-"""The calibration of Digiducer USB accelerometers, which is in their WAV files and their device name."""
+"""The calibration of Digiducer USB sensors, which is in their WAV files and their device name."""
 
 import re
 

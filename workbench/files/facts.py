@@ -11,10 +11,11 @@ from workbench.core.errors import WorkbenchError
 from workbench.files import names
 from workbench.files.cells import decimal_mark, parse_time, tidy, to_number
 from workbench.files.problems import RateDoubt, SpeedDoubt
+from workbench.files.timebase import rate_from_interval
 
 _RATE = re.compile(
     r"\b(sampl(e|es|ing) ?(rate|freq\w*|per sec\w*)|fs|f s|sr|srate|fsamp\w*|sfreq|odr|(data|scan|acquisition) rate|"
-    r"abtast(rate|frequenz)|échantillonnage|muestreo|sps)( (in )?(k?hz|sps))?$"
+    r"abtast(rate|frequenz)|(sampled|sampling|recorded) at|échantillonnage|muestreo|sps)( (in )?(k?hz|sps))?$"
 )
 _MAYBE_RATE = re.compile(r"(rate|freq|frequency)( k?hz)?")
 _INTERVAL = re.compile(
@@ -97,14 +98,20 @@ def gather(pairs: Iterable[tuple[str, str]]) -> Facts:
         if _TIME_UNIT.fullmatch(name):
             facts.time_unit = names.as_unit(text)
         elif _UNIT.fullmatch(name):
-            facts.unit += filter(None, [names.as_unit(text)])
-        elif name and _START.fullmatch(name):
+            stated = names.as_unit(text)
+            if names.seconds_in(stated):
+                facts.time_unit = stated
+            elif stated:
+                facts.unit.append(stated)
+        elif name and _START.fullmatch(name) and not _PER_SECOND.fullmatch(unit):
             with suppress(WorkbenchError):
                 facts.time = facts.time or (parse_time(text) if to_number(text) is None else None)
         elif value is None:
             continue
         elif _RATE.search(name):
-            rates += filter(None, [_rate_hz(value, unit)])
+            # A bare "FS: 16" is a full-scale range.
+            if unit or value > 20 or not name.endswith("fs"):
+                rates += filter(None, [_rate_hz(value, unit)])
         elif _MAYBE_RATE.fullmatch(name):
             vague += [(key, rate) for rate in [_rate_hz(value, unit)] if rate]
         elif _INTERVAL.search(name) and value:
@@ -127,7 +134,8 @@ def _settle_rate(
         for value, unit in intervals:
             # With no unit, an interval this short is in seconds: in ms it would be 100 kHz or more.
             if seconds := names.seconds_in(unit or facts.time_unit or ("s" if value <= 0.01 else "")):
-                rates.append(float(f"{1 / (value * seconds):.12g}"))
+                digits = len(f"{value:.11e}".partition("e")[0].rstrip("0")) - 1
+                rates.append(rate_from_interval(value * seconds, max(digits, 5)))
     if rates and max(rates) > 1.001 * min(rates):
         listed = " and ".join(f"{rate:g} Hz" for rate in sorted(set(rates)))
         facts.warnings.append(RateDoubt(f"The file states several sample rates: {listed}."))

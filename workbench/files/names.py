@@ -17,7 +17,7 @@ _SECONDS = {
 SECONDS_IN = {word: size for size, words in _SECONDS.items() for word in words.split()}
 
 _OTHER_UNITS = re.compile(
-    r"(k|m|h)?pa|m?bar|psi|k?n|newtons?|n ?m|lbf?|m?a|amps?|amperes?|k?w|[μu]v|[μu]t|db\w*|%|lux|"
+    r"(k|m|h)?pa|m?bar|psi|k?n|n ?m|lbf?|m?a|amps?|amperes|k?w|[μu]v|[μu]t|db\w*|%|lux|"
     r"(°|deg ?)[cf]?|°/s|deg/s|dps|rad(/s)?|rpm|cpm|1/min|[km]?hz|counts?|lsb|raw|adc|samples?|sequence|"
     r"full scale|.*/hz|ft/s\^?2|cm/s\^?2?|[μu]g|[μu]m/s\^?2?"
 )
@@ -32,6 +32,9 @@ _SPELLED_OUT = {
     "mmps": "mm/s",
     "in_s": "in/s",
     "m_s": "m/s",
+    "newton": "N",
+    "newtons": "N",
+    "ampere": "A",
 }
 _BRACKETED = re.compile(r"(.*?)[\s_]*[(\[{<]\s*(?:in )?([^()\[\]{}<>]*?)\s*[)\]}>]\s*(.*)")
 
@@ -89,7 +92,9 @@ def split_unit(heading: str) -> tuple[str, str | None]:
             return heading, unit
     unit = as_unit(plain)
     whole = len(plain) > 1 and plain.casefold() not in ("in", "gs", "min", "mm")
-    return heading, unit if (whole or plain in "gs") and (units.quantity(unit) or seconds_in(unit)) else None
+    return heading, unit if (whole or plain in ("g", "s")) and (
+        units.quantity(unit) or seconds_in(unit)
+    ) else None
 
 
 def _is_unit_suffix(name: str, tail: str, unit: str) -> bool:

@@ -7,6 +7,10 @@ from pathlib import Path
 from workbench.core.errors import Cancelled, MissingSetting, WorkbenchError
 
 
+class ChannelDoubt(str):
+    """A warning that a channel had to be picked, because the user chose none."""
+
+
 class RateDoubt(str):
     """A warning about the sample rate, which lapses when the user states the rate."""
 

@@ -12,6 +12,7 @@ from workbench.core.recording import Channel, Recording
 from workbench.core.settings import ReadSettings
 from workbench.files.choosing import default_channel, find_channel
 from workbench.files.columns import finished
+from workbench.files.description import ANALYSED
 from workbench.files.formats import SUFFIXES, format_of
 from workbench.files.names import is_auxiliary
 from workbench.files.problems import RateDoubt, SpeedDoubt, UnitDoubt, naming
@@ -45,7 +46,7 @@ def with_settings(contents: Recording, settings: ReadSettings) -> Recording:
     """A file's contents with a channel chosen, and with the user's values in place of the file's."""
     with naming(contents.path or contents.name):
         if settings.channel is None:
-            chosen, warnings = default_channel(contents.channels)
+            chosen, warnings = default_channel(contents.channels, contents.columns.get(ANALYSED))
         else:
             chosen, warnings = find_channel(contents.channels, settings.channel), []
     like = contents.channels[chosen]
@@ -54,7 +55,10 @@ def with_settings(contents: Recording, settings: ReadSettings) -> Recording:
     warnings += [warning for warning in contents.warnings if answers.get(type(warning)) is None]  # type: ignore[arg-type]
     warnings += _overrides(like, channels[chosen]) + clipping(like)
     rpm = contents.rpm if settings.rpm is None else settings.rpm
-    return replace(contents, channels=channels, chosen=chosen, rpm=rpm, warnings=tuple(warnings))
+    columns = {key: value for key, value in contents.columns.items() if key != ANALYSED}
+    return replace(
+        contents, channels=channels, chosen=chosen, columns=columns, rpm=rpm, warnings=tuple(warnings)
+    )
 
 
 def _restated(channel: Channel, chosen: Channel, settings: ReadSettings) -> Channel:
@@ -87,9 +91,7 @@ def clipping(channel: Channel) -> list[str]:
     """The warning for a channel with flat tops, if it has them."""
     fraction = 0 if is_auxiliary(channel.name, channel.unit) else clipped_fraction(channel.samples)
     return (
-        [f"Channel {channel.name} is clipped: {100 * fraction:.2g}% of it lies in flat tops."]
-        if fraction
-        else []
+        [f"“{channel.name}” is clipped: {100 * fraction:.2g}% of it lies in flat tops."] if fraction else []
     )
 
 

@@ -4,11 +4,12 @@ import csv
 import io
 import os
 import struct
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import BinaryIO, Self
 
 import numpy as np
 
@@ -23,6 +24,8 @@ WAV_CHUNK = b"mwbr"
 TIME_HEADING = "time (s)"
 
 _ROOM_FOR_GAPS = 1 << 16
+_SYNC_S = 1.0
+_MANY_NUMBERS = 20_000
 
 
 def heading(channel: Channel) -> str:
@@ -37,9 +40,11 @@ class RecordingStream:
         self.path = path
         self.samples = 0
         self._like = like
+        self._synced = time.monotonic()
         self._source = source
         self._rate_hz = require_rate(like)
         self._dtype = np.result_type(np.float32, *(channel.samples.dtype for channel in like.channels))
+        self._file: BinaryIO = io.BytesIO()
         with self._writing():
             self._file = path.open("wb")
             self._start()
@@ -53,6 +58,9 @@ class RecordingStream:
         with self._writing():
             self._append(block, lost if self.samples else None)
             self._file.flush()
+            if time.monotonic() > self._synced + _SYNC_S:
+                os.fsync(self._file.fileno())
+                self._synced = time.monotonic()
         self.samples += len(block)
 
     def close(self) -> None:
@@ -64,20 +72,21 @@ class RecordingStream:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, error_type: type | None, *_: object) -> None:
-        with suppress(WorkbenchError) if error_type else suppress():
-            self.close()
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:
+            with suppress(OSError):
+                self._file.close()
             raise WorkbenchError(f"{self.path}: cannot be written: {error.strerror or error}.") from error
 
-    def _description(self, gaps: tuple[int, ...]) -> bytes:
+    def _description(self, gaps: tuple[int, ...], lost: int = 0) -> bytes:
         channels = tuple(replace(channel, gaps=gaps) for channel in self._like.channels)
-        return describe(replace(self._like, channels=channels), self._source, self._dtype.name).encode()
+        return describe(replace(self._like, channels=channels), self._source, self._dtype.name, lost).encode()
 
     def _start(self) -> None:
         raise NotImplementedError
@@ -96,53 +105,64 @@ class _CsvStream(RecordingStream):
         self._file.write(self._description(()) + header.getvalue().encode())
 
     def _append(self, block: Samples, lost: int | None) -> None:
-        import pyarrow as pa
-        from pyarrow.csv import WriteOptions, write_csv
-
         self._skipped += 0 if lost is None else max(lost, 1)
         times_s = (np.arange(len(block)) + self.samples + self._skipped) / self._rate_hz
         decimals = 5 + max(0, int(np.log10(self._rate_hz)))
         columns = [times_s.round(decimals), *np.ascontiguousarray(block.T)]
-        rows = pa.BufferOutputStream()
-        write_csv(pa.table(columns, names=[""] * len(columns)), rows, WriteOptions(include_header=False))
-        self._file.write(rows.getvalue())
+        if block.size < _MANY_NUMBERS:
+            # A live stream's first block must not wait for Arrow to load.
+            rows = zip(*(column.astype(str).tolist() for column in columns), strict=True)
+            self._file.write("".join(f"{','.join(row)}\n" for row in rows).encode())
+            return
+        import pyarrow as pa
+        from pyarrow.csv import WriteOptions, write_csv
+
+        text = pa.BufferOutputStream()
+        write_csv(pa.table(columns, names=[""] * len(columns)), text, WriteOptions(include_header=False))
+        self._file.write(text.getvalue())
 
 
 class _WavStream(RecordingStream):
     """Floating-point samples in their own unit. The header is brought up to date around each block."""
 
     def _start(self) -> None:
-        self._gaps = self._like.channel.gaps
-        self._room = len(self._description(self._gaps)) + (
-            0 if len(self._like.channel.samples) else _ROOM_FOR_GAPS
-        )
-        self._room += self._room % 2
-        self._write_header(self.samples)
-
-    def _write_header(self, samples: int) -> None:
-        description = self._description(self._gaps)
-        if len(description) > self._room:
-            raise WorkbenchError(f"{self.path}: has more gaps than a WAV file can list. Record to CSV.")
+        self._gaps, self._lost = self._like.channel.gaps, 0
+        room = len(self._description(self._gaps)) + (0 if len(self._like.channel.samples) else _ROOM_FOR_GAPS)
+        self._room = room + room % 2
         channels, width, rate = len(self._like.channels), self._dtype.itemsize, max(1, round(self._rate_hz))
-        frame = channels * width
+        self._frame = frame = channels * width
         if rate * frame >= 1 << 32:
             raise WorkbenchError(f"{self.path}: a WAV file cannot hold {self._rate_hz:g} Hz. Use CSV or MAT.")
-        chunks = (
+        self._file.write(struct.pack("<4sI4s", b"RIFF", 0, b"WAVE"))
+        self._file.write(
             struct.pack("<4sIHHIIHHH", b"fmt ", 18, 3, channels, rate, rate * frame, frame, 8 * width, 0)
-            + struct.pack("<4sII", b"fact", 4, samples)
-            + struct.pack("<4sI", WAV_CHUNK, self._room)
-            + description.ljust(self._room, b"\n")
-            + struct.pack("<4sI", b"data", samples * frame)
         )
-        self._file.seek(0)
-        self._file.write(struct.pack("<4sI4s", b"RIFF", 4 + len(chunks) + samples * frame, b"WAVE") + chunks)
+        self._file.write(struct.pack("<4sII4sI", b"fact", 4, 0, WAV_CHUNK, self._room))
+        self._described_at = self._file.tell()
+        self._write_description()
+        self._file.write(b"data")
+        self._write_sizes(0)
+
+    def _write_description(self) -> None:
+        description = self._description(self._gaps, self._lost)
+        if len(description) > self._room:
+            raise WorkbenchError(f"{self.path}: has more gaps than a WAV file can list. Record to CSV.")
+        self._file.seek(self._described_at)
+        self._file.write(description.ljust(self._room, b"\n"))
+
+    def _write_sizes(self, samples: int) -> None:
+        data_at, size = self._described_at + self._room, samples * self._frame
+        for place, value in ((4, data_at + size), (self._described_at - 12, samples), (data_at + 4, size)):
+            self._file.seek(place)
+            self._file.write(struct.pack("<I", value))
 
     def _append(self, block: Samples, lost: int | None) -> None:
         if lost is not None and self.samples not in self._gaps:
-            self._gaps += (self.samples,)
+            self._gaps, self._lost = (*self._gaps, self.samples), self._lost + lost
+            self._write_description()
         self._file.seek(0, os.SEEK_END)
         self._file.write(block.tobytes())
-        self._write_header(self.samples + len(block))
+        self._write_sizes(self.samples + len(block))
 
 
 STREAMS: dict[str, type[RecordingStream]] = {".csv": _CsvStream, ".wav": _WavStream}

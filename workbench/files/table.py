@@ -111,7 +111,7 @@ def _in_any_case(path: Path, parts: list[str]) -> Path | None:
     return path
 
 
-def _machine(row: SheetRow) -> Machine:
+def parse_machine(row: SheetRow) -> Machine:
     power_kw, poles, line_hz = (row.number(column) for column in ("power_kw", "poles", "line_hz"))
     mountings: dict[str, Mounting | None] = {
         "rigid": "rigid",
@@ -144,7 +144,7 @@ def parse_entry(row: SheetRow, folder: Path, defaults: ReadSettings) -> Entry:
         if getattr(defaults, key) not in (None, value)
     )
     orders = [row.number(column) for column in ("bpfo", "bpfi", "bsf", "ftf")]
-    time, machine = row.time("time"), _machine(row)
+    time, machine = row.time("time"), parse_machine(row)
     with naming(row.place):
         if not row.text("file"):
             raise WorkbenchError("the row names no file.")

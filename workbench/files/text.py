@@ -1,19 +1,162 @@
-"""Delimited text."""
+"""Delimited text, plain or gzipped: the exports of oscilloscopes, phones, loggers and spreadsheets."""
 
-import gzip
+import re
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
+from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
 from workbench.core.recording import Recording
-from workbench.files.columns import Column, from_columns
+from workbench.files.ahead import map_ahead
+from workbench.files.clocks import Clock
+from workbench.files.collector import HEAD_ROWS, Collector, Column
+from workbench.files.columns import assemble
+from workbench.files.description import Description, find_description
+from workbench.files.dialect import NUMBER, find_separator, shape, split
 from workbench.files.facts import Facts
+from workbench.files.known import with_documented_settings
+from workbench.files.layout import Field, Layout, find_layout
+from workbench.files.parsing import Block, LineParser
+from workbench.files.streams import TIME_HEADING, heading
+from workbench.files.text_source import TextSource, open_text
+
+_USUAL_HEAD, _LONGEST_HEAD = 120, 4000
 
 
 def read(path: Path, progress: Progress) -> Recording:
-    content = path.read_bytes()
-    lines = (gzip.decompress(content) if content[:2] == b"\x1f\x8b" else content).decode().splitlines()
-    separator = next((mark for mark in ";," if mark in lines[-1]), None)
-    table = np.loadtxt(lines, delimiter=separator, usecols=range(len(lines[-1].split(separator))), ndmin=2)
-    return from_columns([Column("", None, values.copy()) for values in table.T], Facts())
+    with open_text(path) as source:
+        lines = source.head(_USUAL_HEAD)
+        if not _shows_samples(lines):
+            lines = source.head(_LONGEST_HEAD)
+        description = find_description("\n".join(lines))
+        own = description and _own_layout(description, lines)
+        separator = "," if own else find_separator(lines)
+        layout = own or find_layout([split(line, separator) for line in lines], separator)
+        if not layout.fields:
+            raise WorkbenchError("holds no signal: it has no columns of numbers.")
+        dtype = description.values.get("precision", "float64") if description and own else "float64"
+        parser = LineParser(layout, separator, source.encoding, dtype)
+        expected_rows = source.expected_rows()
+        blocks = _blocks(source, parser, layout.start, progress)
+        warnings: list[str] = []
+        last = _last_row(source, parser, None if own else lines[layout.start : -1], separator, warnings)
+        with closing(blocks):
+            collector = collect(chain(blocks, last), layout, expected_rows, warnings, dtype if own else None)
+    if description:
+        return _as_described(description, collector, layout, warnings, exact=bool(own))
+    recording = assemble(collector.groups(), layout.facts)
+    return with_documented_settings(replace(recording, warnings=(*recording.warnings, *warnings)))
+
+
+def _shows_samples(lines: Sequence[str]) -> bool:
+    """Whether the last sixty lines start as numbers do, so that any preamble has ended."""
+    return sum(bool(re.match(r'[\s,;"]*[+-]?\.?\d', line)) for line in lines[-60:]) > 55
+
+
+def _blocks(
+    source: TextSource, parser: LineParser, start: int, progress: Progress
+) -> Generator[Block, None, None]:
+    texts = enumerate(filter(len, source.blocks(start)))
+    parsed = map_ahead(
+        lambda item: parser.parse(item[1], not item[0]), texts, lambda: progress(source.fraction, "")
+    )
+    with closing(parsed):
+        for blocks in parsed:
+            yield from blocks
+
+
+def _last_row(
+    source: TextSource, parser: LineParser, others: Sequence[str] | None, separator: str, warnings: list[str]
+) -> Iterator[Block]:
+    """A last line with no end counts, unless it is visibly cut. With no `others`, lines always have ends."""
+    if not source.unended:
+        return
+    cells = split(source.unended.decode(source.encoding, "replace"), separator)
+    rows = [split(line, separator) for line in others or () if line.strip()]
+
+    def decimals(cell: str) -> int:
+        return len(re.sub(r"^[^.,]*", "", cell.strip()))
+
+    widths = {decimals(row[-1]) for row in rows}
+    fewer_cells = rows and len(cells) < min(map(len, rows)) and len(shape(cells)) < len(shape(rows[-1]))
+    fewer_digits = len(rows) >= 20 and len(widths) == 1 and decimals(cells[-1]) < min(widths)
+    if others is None or ((fewer_cells or fewer_digits) and NUMBER in shape(cells)):
+        warnings.append("The file is cut short in its last line, which is left out.")
+    else:
+        yield from parser.parse(source.unended)
+
+
+def collect(
+    blocks: Iterable[Block],
+    layout: Layout,
+    expected_rows: int,
+    warnings: list[str],
+    own_dtype: str | None = None,
+) -> Collector:
+    """All rows as columns. What was amiss with them is added to `warnings`."""
+    blocks = iter(blocks)
+    opening: list[Block] = []
+    while sum(len(block.columns[0]) for block in opening) < HEAD_ROWS and (block := next(blocks, None)):
+        opening.append(block)
+    head = []
+    for at, field in enumerate(layout.fields):
+        values = np.concatenate([np.empty(0), *(block.columns[at][:HEAD_ROWS] for block in opening)])
+        head.append(Column(field.name, field.unit, values.astype(own_dtype or float), field.period_s))
+    collector = Collector(head, expected_rows, timed_by_first=bool(own_dtype))
+    odd, odd_rows, blank_rows, blank_at_end = "", 0, 0, 0
+    for block in chain(opening, blocks):
+        collector.add(block.columns)
+        odd = odd or next(iter(block.odd_rows), "")
+        odd_rows += len(block.odd_rows)
+        blank_rows += block.blank_rows
+        blank_at_end = block.blank_at_end + (0 if len(block.columns[0]) else blank_at_end)
+    if odd_rows:
+        count = (
+            "1 line that is not a row of samples is"
+            if odd_rows == 1
+            else f"{odd_rows} lines that are not rows of samples are"
+        )
+        warnings.append(f"{count} left out: “{odd}”{' and others' * (odd_rows > 1)}.")
+    if layout.width == 1 and blank_rows > blank_at_end:
+        warnings.append(f"Empty lines among the samples were skipped ({blank_rows - blank_at_end}).")
+    return collector
+
+
+def _own_layout(description: Description, lines: Sequence[str]) -> Layout | None:
+    """The layout of a file that this program wrote, unless a spreadsheet has changed it since."""
+    channels = [description.channel(number + 1, np.empty(0)) for number in range(description.channel_count)]
+    expected = [TIME_HEADING, *map(heading, channels)]
+    at = next((index for index, line in enumerate(lines) if line.startswith(TIME_HEADING)), None)
+    if at is None or split(lines[at], ",") != expected:
+        return None
+    fields = [Field(index, channel.name, channel.unit) for index, channel in enumerate(channels, 1)]
+    facts = Facts(description.number("sample_rate_hz"))
+    return Layout(at + 1, len(expected), (Field(0, "time", "s"), *fields), facts, ".")
+
+
+def _as_described(
+    description: Description, collector: Collector, layout: Layout, warnings: list[str], exact: bool
+) -> Recording:
+    groups = collector.groups()
+    clock, rate_hz = groups[0][0], layout.facts.sample_rate_hz
+    if exact and rate_hz and isinstance(clock, Clock):
+        steps = clock.steps
+        if len(steps) < 100 or abs(steps.min() * rate_hz - 1) < 0.01:
+            gaps = np.flatnonzero(steps > 1.5 / rate_hz)
+            channels = [
+                replace(description.channel(number, column.values), gaps=tuple((gaps + 1).tolist()))
+                for number, column in enumerate(groups[0])
+                if isinstance(column, Column)
+            ]
+            lost = round(float(steps[gaps].sum(dtype=float)) * rate_hz) - len(gaps)
+            return description.recording(channels, warnings, lost)
+    found = assemble(groups, layout.facts)
+    described = [description.channel(number + 1, np.empty(0)) for number in range(description.channel_count)]
+    sensitivities = {channel.name: channel.sensitivity_mv_per_g for channel in described}
+    channels = [replace(c, sensitivity_mv_per_g=sensitivities.get(c.name)) for c in found.channels]
+    return replace(description.recording(channels), warnings=(*found.warnings, *warnings))

@@ -1,7 +1,7 @@
 """The sample interval, gaps and jitter that a column of times shows."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,7 @@ class Timebase:
     step: float
     error: float
     jitter: float = 0.0
-    gaps: Indices = None  # type: ignore[assignment]
+    gaps: Indices = field(default_factory=lambda: _NO_GAPS)
     lost: float = 0.0
     reversals: int = 0
     coarse: bool = False
@@ -55,13 +55,12 @@ def timebase(steps: Steps) -> Timebase | None:
         return None
     if shortest > 0 and longest < 1.1 * shortest:
         span = float(steps.sum(dtype=np.float64))
-        return Timebase(span / len(steps), 2e-7 + (longest - shortest) / span, gaps=_NO_GAPS)
+        return Timebase(span / len(steps), 2e-7 + (longest - shortest) / span)
     if shortest <= 0 and np.count_nonzero(steps == 0):
         moves = np.flatnonzero(steps)
         counts = np.diff(moves, prepend=-1).astype(np.float32)
         # The file may start at any moment within its first repeated time.
-        first = int(len(moves) > 2)
-        return _uneven(steps[moves[first:]], counts[first:], moves[first:])
+        return _uneven(steps[moves[1:]], counts[1:], moves[1:]) if len(moves) > 1 else None
     return _uneven(steps, np.broadcast_to(np.float32(1), len(steps)), None)
 
 
@@ -113,3 +112,10 @@ def _is_rounding(long: Indices, moves: Steps, usual: float) -> bool:
     spacing = np.diff(long)
     covers_all = long[0] <= spacing.max() and len(moves) - long[-1] <= spacing.max() + 1
     return bool(covers_all and np.ptp(spacing) <= max(1, 0.1 * spacing.mean()))
+
+
+def rate_from_interval(interval_s: float, digits: int) -> float:
+    """The rate for an interval that was written to so many digits: 51200 for 1.95312e-05."""
+    return Timebase(
+        interval_s, 0.6 * 10.0 ** (math.floor(math.log10(interval_s)) + 1 - digits) / interval_s
+    ).rate_hz(1)

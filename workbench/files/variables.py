@@ -11,14 +11,15 @@ from numpy.typing import NDArray
 from workbench.core.errors import WorkbenchError
 from workbench.core.recording import Recording
 from workbench.files import limits, names
-from workbench.files.columns import Column, as_samples, from_columns
+from workbench.files.collector import Column
+from workbench.files.columns import as_samples, from_columns, joined
 from workbench.files.facts import Facts, gather
 
 Variables = Mapping[str, NDArray | str]
 """By dotted name, such as ``bearing.gs``."""
 
-LEAST_SAMPLES = 32
-"""A shorter array is taken for settings, not for a signal."""
+LEAST_SAMPLES = 64
+"""A shorter array is taken for settings, unless it is all that the file has for a signal."""
 
 
 def _parent(name: str) -> str:
@@ -45,10 +46,10 @@ def _facts_near(parent: str, variables: Variables) -> Facts:
     return replace(facts, length=None)
 
 
-def _columns(name: str, array: NDArray) -> list[Column]:
+def _columns(name: str, array: NDArray, least: int) -> list[Column]:
     """A vector, or a matrix whose longer side is time."""
     array = array.squeeze()
-    if array.dtype.kind not in "iuf" or array.ndim not in (1, 2) or max(array.shape) < LEAST_SAMPLES:
+    if array.dtype.kind not in "iuf" or array.ndim not in (1, 2) or max(array.shape) < least:
         return []
     unit = names.split_unit(name.rpartition(".")[2])[1]
     if array.ndim == 1:
@@ -61,8 +62,11 @@ def _columns(name: str, array: NDArray) -> list[Column]:
 def from_variables(variables: Variables) -> Recording:
     """Arrays of one length in one struct are the columns of one table, and may share a time vector."""
     tables: dict[tuple[str, int], list[Column]] = defaultdict(list)
+    longest = max((max(np.shape(value), default=0) for value in variables.values()), default=0)
+    plainly_signal = len(variables) == 1 or _facts_near("", variables).sample_rate_hz
+    least = min(LEAST_SAMPLES, max(longest, 4)) if plainly_signal else LEAST_SAMPLES
     for name, value in variables.items():
-        for column in [] if isinstance(value, str) else _columns(name, value):
+        for column in [] if isinstance(value, str) else _columns(name, value, least):
             tables[_parent(name), len(column.values)].append(column)
     if not tables:
         found = ", ".join(filter(None, list(variables)[:6]))
@@ -71,7 +75,7 @@ def from_variables(variables: Variables) -> Recording:
             + (f" (it has {found}{', …' if len(variables) > 6 else ''})." if found else ".")
         )
     limits.check_size(0, sum(map(len, tables.values())))
-    parts = []
+    parts = {}
     for (parent, length), columns in tables.items():
         if any(names.names_frequency(c.name.rpartition(".")[2], c.unit) and _rises(c) for c in columns):
             continue
@@ -84,16 +88,10 @@ def from_variables(variables: Variables) -> Recording:
             if re.search(r"(^|\.)(t|time|tout)$", column.name, re.IGNORECASE)
         ]
         columns = [replace(c, name=re.sub(r"^tout$", "time", c.name)) for c in above + columns]
-        parts.append(from_columns(columns, _facts_near(parent, variables)))
+        parts[f"{parent} {length}"] = from_columns(columns, _facts_near(parent, variables))
     if not parts:
         raise WorkbenchError("holds a spectrum, not a time record: its values are ordered by frequency.")
-    return Recording(
-        "",
-        tuple(channel for part in parts for channel in part.channels),
-        rpm=next((part.rpm for part in parts if part.rpm is not None), None),
-        time=next((part.time for part in parts if part.time), None),
-        warnings=tuple(warning for part in parts for warning in part.warnings),
-    )
+    return joined(parts)
 
 
 def _rises(column: Column) -> bool:

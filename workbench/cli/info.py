@@ -1,0 +1,104 @@
+"""``info``: what a file holds."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from workbench.cli.options import add_read_options, read_settings
+from workbench.cli.output import Output, aligned, show_progress, warn
+from workbench.core import units
+from workbench.core.errors import MissingSetting
+from workbench.core.recording import Recording, Samples
+from workbench.files.problems import ChannelDoubt
+from workbench.files.reading import clipping, read_contents, with_settings
+
+_BLOCK = 1 << 20
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    add_read_options(parser)
+
+
+def _rms(samples: Samples) -> float:
+    """About the mean, a block at a time so that a long file needs no second copy."""
+    with np.errstate(all="ignore"):
+        mean = samples.mean(dtype=float)
+        blocks = (
+            samples[start : start + _BLOCK].astype(float) - mean for start in range(0, len(samples), _BLOCK)
+        )
+        return float(np.sqrt(sum(block @ block for block in blocks) / len(samples)))
+
+
+def _what_is_missing(recording: Recording) -> list[str]:
+    channel = recording.channel
+    missing = []
+    if channel.sample_rate_hz is None:
+        missing.append("The sample rate is not stated. Give it with --rate.")
+    if channel.unit is None or channel.unit == "full scale":
+        missing.append("The unit is not stated. Give it with --unit.")
+    elif units.quantity(channel.unit) == "voltage" and channel.sensitivity_mv_per_g is None:
+        missing.append("The signal is a voltage. To have it in g, give the sensor's mV/g with --sensitivity.")
+    return missing
+
+
+def run(args: argparse.Namespace) -> Output:
+    contents, settings = read_contents(args.file, show_progress), read_settings(args)
+    try:
+        recording = with_settings(contents, settings)
+    except MissingSetting:
+        recording = with_settings(contents, replace(settings, channel=contents.channels[0].name))
+        recording = replace(recording, warnings=("No channel looks like vibration.", *recording.warnings))
+    shown = [c.calibrated() for c in (recording.channels if args.channel is None else [recording.channel])]
+    warnings = [warning for warning in recording.warnings if not isinstance(warning, ChannelDoubt)]
+    warnings += [text for c in recording.channels if args.channel is None for text in clipping(c)]
+    warnings = list(dict.fromkeys(warnings + _what_is_missing(recording)))
+    channels = [
+        {
+            "name": channel.name,
+            "unit": channel.unit,
+            "sample_rate_hz": channel.sample_rate_hz,
+            "samples": len(channel.samples),
+            "rms": _rms(channel.samples),
+            "duration_s": channel.sample_rate_hz and channel.duration_s,
+            "sensitivity_mv_per_g": channel.sensitivity_mv_per_g,
+            "gaps": len(channel.gaps),
+        }
+        for channel in shown
+    ]
+    for warning in warnings:
+        warn(warning)
+    value = {
+        "channels": channels,
+        "rpm": recording.rpm,
+        "warnings": warnings,
+        "analysed": recording.channel.name,
+        "time": recording.time and recording.time.isoformat(),
+        "simulated": recording.simulated,
+    }
+    return Output(value, _text(value))
+
+
+def _text(value: dict) -> str:
+    def figure(number: float | None, digits: int) -> str | None:
+        return None if number is None else f"{number:.{digits}g}"
+
+    rows = [("Channel", "Unit", "Rate (Hz)", "Samples", "Length (s)", "RMS")] + [
+        (
+            channel["name"],
+            channel["unit"] and units.display(channel["unit"]),
+            figure(channel["sample_rate_hz"], 10),
+            channel["samples"],
+            figure(channel["duration_s"], 5),
+            figure(channel["rms"], 4),
+        )
+        for channel in value["channels"]
+    ]
+    lines = [aligned(rows)]
+    lines += [f"Analysed unless --channel says otherwise: {value['analysed']}"] * (len(rows) > 2)
+    lines += [f"Speed: {figure(value['rpm'], 6)} rpm"] * (value["rpm"] is not None)
+    lines += [f"Recorded: {value['time']}"] * bool(value["time"])
+    lines += ["This recording is simulated."] * value["simulated"]
+    return "\n".join(lines)

@@ -1,0 +1,249 @@
+"""Where the samples start among rows of cells, and what each column is called."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+
+from workbench.core.errors import WorkbenchError
+from workbench.files import limits, names
+from workbench.files.cells import decimal_mark, parse_time
+from workbench.files.dialect import (
+    COMMENT,
+    DATE,
+    EMPTY,
+    NUMBER,
+    SPACES,
+    STAMP,
+    TEXT,
+    VALUES,
+    kind,
+    number_and_unit,
+    shape,
+    usual_shape,
+)
+from workbench.files.facts import Facts, gather
+from workbench.files.preamble import Pair, pairs_above, pairs_in_row
+from workbench.files.problems import RateDoubt
+
+Rows = Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Field:
+    """A column of numbers, or of times of day (`stamped`) that start again every `period_s`."""
+
+    index: int
+    name: str
+    unit: str | None
+    stamped: bool = False
+    period_s: float | None = None
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`start` is the first row of samples and `width` its usual number of cells."""
+
+    start: int
+    width: int
+    fields: tuple[Field, ...]
+    facts: Facts
+    decimal: str | None = None
+
+
+def find_layout(rows: Rows, separator: str, decimal: str | None = None) -> Layout:
+    """The layout that the first rows of a table show. Blank rows count, so that `start` is a line number."""
+    shapes = [shape(row) for row in rows]
+    usual, _ = usual_shape(shapes)
+    if not usual:
+        raise WorkbenchError("holds no signal: it has no rows of numbers.")
+    limits.check_size(0, usual.count(NUMBER))
+    start = _first_sample_row(rows, shapes, usual)
+    body = [
+        row for row, found in zip(rows[start:], shapes[start:], strict=True) if _is_sample_row(found, usual)
+    ]
+    width = sorted(map(len, body))[len(body) // 2]
+    columns = [[row[index] if index < len(row) else "" for row in body] for index in range(width)]
+    kinds = [_column_kind(cells) for cells in columns]
+    above = [row for row in rows[:start] if any(map(str.strip, row))]
+    pairs = [*pairs_above(above, separator), *_side_notes(columns, kinds)]
+    headings, row_units = _headings(above, kinds, separator, columns)
+    fields, warnings = [], []
+    for index, (cells, found, heading) in enumerate(zip(columns, kinds, headings, strict=True)):
+        name, unit = names.split_unit(heading)
+        first = next(filter(str.strip, cells), "")
+        if heading and len(set(cells)) == 1 and _states_setting(heading, first):
+            pairs.append((heading, first))
+        elif found == NUMBER or (
+            found == EMPTY and name and not re.search(r"(?i)comment|note|remark|start", name)
+        ):
+            fields.append(Field(index, name, row_units[index] or unit or number_and_unit(first)[1]))
+        elif found == STAMP and re.search(r":\d\d[:.,]\d", first):
+            fields.append(Field(index, "time", "s", True, 86400 if re.search(r":\d\d:\d", first) else 3600))
+        elif found == STAMP:
+            warnings.append(
+                RateDoubt(f"Times such as “{first}” have no seconds, so they give no sample rate.")
+            )
+        elif found == TEXT and sum(map(str.isdigit, first)) > len(first) / 2 and len(set(cells)) > 1:
+            warnings.append(
+                f"Column {heading or index + 1} is left out: “{first.strip()[:40]}” is not a number."
+            )
+    facts = gather(pairs)
+    facts.warnings += warnings
+    facts.time = _start_time(body[0], kinds) or facts.time
+    numbers = [
+        cell for field in fields if not field.stamped for cell in columns[field.index][:: 1 + len(body) // 40]
+    ]
+    return Layout(start, width, tuple(fields), facts, decimal or _decimal(numbers, separator))
+
+
+def _is_sample_row(found: str, usual: str) -> bool:
+    """Its first value is of the usual kind or missing, and it has no more text than values."""
+    places = [index for index, letter in enumerate(usual) if letter in VALUES]
+    there = [(usual[index], found[index]) for index in places if index < len(found)]
+    right = sum(expected == letter for expected, letter in there)
+    wrong = sum(letter not in (expected, EMPTY) for expected, letter in there)
+    return right > 0 and right >= wrong and there[0][1] in (there[0][0], EMPTY)
+
+
+def _first_sample_row(rows: Rows, shapes: Sequence[str], usual: str) -> int:
+    filled = [index for index, found in enumerate(shapes) if found]
+    for index, following in zip(filled, [*filled[1:], None], strict=True):
+        if not _is_sample_row(shapes[index], usual) or len(rows[index]) < len(usual):
+            continue
+        if following is not None and not _is_sample_row(shapes[following], usual):
+            # One row of samples before a damaged one, or a number in the title?
+            if (
+                shapes[index] != usual
+                or len(usual) == 1
+                or TEXT in usual
+                or not set(shapes[following]) - {TEXT}
+            ):
+                continue
+        elif following is not None and _numbers_columns(rows[index], rows[following]):
+            continue
+        while (
+            index
+            and not shapes[index - 1]
+            and any(cell.strip().casefold() == "nan" for cell in rows[index - 1])
+        ):
+            index -= 1
+        return index
+    return shapes.index(usual)
+
+
+def _numbers_columns(row: Sequence[str], following: Sequence[str]) -> bool:
+    """Whether a row is the header ``0,1,2`` that pandas writes for columns with no names."""
+    cells = [cell.strip() for cell in row]
+    counted = cells[1:] if cells[0] == "" else cells
+    if counted != [str(number) for number in range(len(counted))]:
+        return False
+    if len(cells) <= 2:
+        return len(cells) == 2 and following[0].strip() in ("0", "0.0")
+    return not all(cell.strip().isdigit() for cell in following) or following[0].strip() == "0"
+
+
+def _column_kind(cells: Sequence[str]) -> str:
+    found = [kind(cell) for cell in cells[:: 1 + len(cells) // 40] if cell.strip()] or list(map(kind, cells))
+    return max((NUMBER, STAMP, DATE, TEXT), key=found.count) if set(found) - {EMPTY} else EMPTY
+
+
+def _side_notes(columns: Sequence[Sequence[str]], kinds: list[str]) -> list[Pair]:
+    """Settings listed in columns beside the samples, whose kinds are then set to text."""
+    pairs: list[Pair] = []
+    for index in range(len(columns) - 1):
+        keys = [cell for cell in columns[index][:60] if cell.strip()]
+        if not keys or len(set(keys)) < len(keys) or any(kind(key) != TEXT for key in keys):
+            continue
+        has_units = index + 2 < len(columns) and kinds[index + 2] in (TEXT, EMPTY)
+        block = zip(*(column[:60] for column in columns[index : index + 2 + has_units]), strict=True)
+        found = [pair for row in block for pair in pairs_in_row(row)]
+        if gather(found) != Facts() and NUMBER in kinds[:index] + kinds[index + 2 :]:
+            pairs += found
+            for beside in (index, index + 1):
+                kinds[beside] = "note"
+    return pairs
+
+
+def _states_setting(heading: str, cell: str) -> bool:
+    """A column such as ``sample_rate`` or ``unit`` that repeats one value."""
+    facts = gather([(heading, cell)])
+    return bool((facts.sample_rate_hz and not facts.warnings) or facts.unit or facts.sensitivity_mv_per_g)
+
+
+def _aligned(row: Sequence[str], kinds: Sequence[str], separator: str, counted: bool) -> list[str] | None:
+    """A row above the samples as one cell per column, or None if it does not fit them."""
+    places = [index for index, found in enumerate(kinds) if found in VALUES]
+    cells = [cell.strip().strip("\"'") for cell in row]
+    if len(cells[0]) > 1 or separator == SPACES:
+        cells[0] = re.sub(r"(?i)^(columns?|fields|headers?)(:\s*|$)", "", COMMENT.sub("", cells[0], count=1))
+        if not cells[0] and row[0].strip() and len(cells) > places[-1] + 1:
+            cells = cells[1:]
+    if separator == SPACES or (len(cells) == 1 < len(places)):
+        line = " ".join(filter(None, cells))
+        splits = (cells, re.split(r"\s*[,;]\s*", line), re.findall(r"\S+(?: [(\[][^)\]]*[)\]])?", line))
+        joined = DATE in kinds and STAMP in kinds
+        sizes = (len(kinds), len(kinds) - (counted or joined))
+        cells = next((option for size in sizes for option in splits if len(option) == size), [])
+        if len(kinds) == 1:
+            cells = [line]
+    if len(cells) == len(kinds) - 1 and (counted or (kinds[:2] == [DATE, STAMP] and separator == SPACES)):
+        cells = ["", *cells]
+    cells = [*cells, *[""] * len(kinds)][: len(kinds)]
+    named = [cells[index] for index in places if re.search(r"[\w#%°]", cells[index])]
+    is_setting = any(re.search(r"[:=]\s*(\d|$)|^sep=", cell) for cell in named[:1])
+    return cells if 2 * len(named) >= len(places) and not is_setting else None
+
+
+def _headings(
+    above: Rows, kinds: list[str], separator: str, columns: Rows
+) -> tuple[list[str], list[str | None]]:
+    """Each column's heading, and its unit if there is a row of units."""
+    counted = [cell.strip('" ') for cell in columns[0][:3]] in (["1", "2", "3"], ["0", "1", "2"])
+    candidates = [cells for row in above[-4:] if (cells := _aligned(row, kinds, separator, counted))]
+    places = [index for index, found in enumerate(kinds) if found == NUMBER]
+    row_units: list[str | None] = [None] * len(kinds)
+    for at in reversed(range(len(candidates))):
+        filled = [candidates[at][index] for index in places if candidates[at][index].strip("-()[] ")]
+        found = [names.as_unit(cell) for cell in filled]
+        only_units = all(found) or (at and 2 * len(list(filter(None, found))) > len(found))
+        titled = re.fullmatch(r"(?i)(y.?|vertical )?units?", candidates[at][0])
+        if filled and (only_units or titled) and (at or titled or all(cell[0] in "([" for cell in filled)):
+            row_units = [names.as_unit(cell) for cell in candidates[at]]
+            candidates = candidates[at + 1 :] if titled and at + 1 < len(candidates) else candidates[:at]
+            break
+    candidates = [cells for cells in candidates if not _is_note(cells, places)]
+    return candidates[-1] if candidates else [""] * len(kinds), row_units
+
+
+def _is_note(cells: Sequence[str], places: Sequence[int]) -> bool:
+    """``Sample rate, 1000`` or ``0, 1, 2``: a row that fits the columns but does not name them."""
+    if all(kind(cells[index]) in (*VALUES, EMPTY) for index in places):
+        return True
+    facts = gather(pairs_in_row(cells))
+    has_number = any(kind(cell) in VALUES for cell in cells) or len(cells) == 1
+    return has_number and facts != Facts()
+
+
+def _start_time(row: Sequence[str], kinds: Sequence[str]) -> datetime | None:
+    cells = [cell for found in (DATE, STAMP) for cell, of in zip(row, kinds, strict=False) if of == found]
+    with suppress(WorkbenchError):
+        return parse_time(" ".join(cells[:2])) if cells else None
+    return None
+
+
+def _decimal(cells: Sequence[str], separator: str) -> str | None:
+    """None if no cell has a mark yet."""
+    cells = [
+        number_and_unit(cell)[0] if cell[-1:].isalpha() else cell
+        for cell in cells
+        if "," in cell or "." in cell
+    ]
+    if not any("," in cell for cell in cells):
+        return "." if cells else None
+    if mark := decimal_mark(cells) or ("," if separator == ";" else None):
+        return mark
+    raise WorkbenchError(
+        f"“{cells[0].strip()}” may have a decimal comma or a thousands separator. Save it with decimal points."
+    )

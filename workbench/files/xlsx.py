@@ -1,0 +1,112 @@
+"""Workbooks: xlsx, and the xls and ods that the same library reads."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date, time, timedelta
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+from python_calamine import CalamineWorkbook
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.progress import Progress
+from workbench.core.recording import Recording
+from workbench.files import limits
+
+_BLOCK_ROWS = 10_000
+
+
+def _check_archive(path: Path) -> None:
+    """The library lays a sheet out as a full grid, so its farthest cell decides the memory."""
+    if not zipfile.is_zipfile(path):
+        return
+    with zipfile.ZipFile(path) as archive:
+        limits.check_unpacked(sum(member.file_size for member in archive.infolist()), path.stat().st_size)
+        if not any(name.startswith(("xl/", "content.xml")) for name in archive.namelist()):
+            raise WorkbenchError("is a zip archive, not a workbook. Unpack it and open the files in it.")
+        for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
+            rows = columns = 0
+            with archive.open(name) as sheet:
+                while data := sheet.read(1 << 22):
+                    # Rows come in order, and cells without a value take no room.
+                    letters = set(re.findall(rb' r="([A-Z]{2,})\d+"[^>/]*>', data)) or {b"Z"}
+                    columns = max(columns, *map(_column_number, letters))
+                    last = data.rfind(b"</c>")
+                    rows = max(
+                        rows,
+                        *map(int, re.findall(rb' r="[A-Z]+(\d+)"', data[max(0, last - 999) : last + 1])),
+                        0,
+                    )
+            if rows * columns > limits.MAX_SHEET_CELLS:
+                raise WorkbenchError(
+                    f"has a sheet that spans more than the limit of {limits.MAX_SHEET_CELLS:,} cells."
+                )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    if isinstance(cell, timedelta):
+        minutes, seconds = divmod(cell.total_seconds(), 60)
+        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}"
+    return cell.isoformat() if isinstance(cell, date | time) else str(cell)
+
+
+def _sheets(path: Path) -> Iterator[tuple[str, list[list]]]:
+    _check_archive(path)
+    with path.open("rb") as file:
+        workbook = CalamineWorkbook.from_filelike(file)
+    for name in workbook.sheet_names:
+        yield name, workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+
+
+def text_sheets(path: Path, most_rows: int | None = None) -> Iterator[list[list[str]]]:
+    """Each sheet as rows of text."""
+    for _, rows in _sheets(path):
+        yield [list(map(_text, row)) for row in islice(rows, most_rows)]
+
+
+def read(path: Path, progress: Progress) -> Recording:
+    """The signals of every sheet that holds any. Short ones beside them are taken for notes."""
+    from workbench.files.columns import assemble, joined
+    from workbench.files.layout import find_layout
+    from workbench.files.parsing import Block, parse_rows
+    from workbench.files.text import collect
+
+    def blocks(rows: list[list]) -> Iterator[Block]:
+        for start in range(layout.start, len(rows), _BLOCK_ROWS):
+            progress(0.5 + 0.5 * start / len(rows), "")
+            some = rows[start : start + _BLOCK_ROWS]
+            columns = [[row[field.index] for row in some] for field in layout.fields]
+            if all(set(map(type, cells)) <= {float, int} for cells in columns):
+                yield Block([np.array(cells, float) for cells in columns])
+            else:
+                yield parse_rows(([_text(cell) for cell in row] for row in some), layout)
+
+    found: dict[str, Recording] = {}
+    refusal = WorkbenchError("holds no signal: its sheets are empty.")
+    for name, rows in _sheets(path):
+        progress(0.5, "")
+        warnings: list[str] = []
+        try:
+            layout = find_layout([list(map(_text, row)) for row in rows[:400]], ";")
+            if layout.fields:
+                recording = assemble(
+                    collect(blocks(rows), layout, len(rows), warnings).groups(), layout.facts
+                )
+                if recording.channels:
+                    found[name] = replace(recording, warnings=(*recording.warnings, *warnings))
+        except WorkbenchError as error:
+            refusal = error
+    if not found:
+        raise refusal
+    longest = max(len(sheet.channel.samples) for sheet in found.values())
+    kept = {name: sheet for name, sheet in found.items() if len(sheet.channel.samples) >= min(longest, 64)}
+    return joined(kept)
