@@ -1,0 +1,1 @@
+"""What lies behind the Train workspace: pictures of a classifier, previews for its sliders, and lessons."""

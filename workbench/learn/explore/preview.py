@@ -1,0 +1,101 @@
+"""A quick look at a method while one of its sliders is dragged: few windows, few folds, a coarse grid."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.core.progress import Progress
+from workbench.core.recording import Samples
+from workbench.features.windows import Windows
+from workbench.learn.explore.experiment import View
+from workbench.learn.explore.layouts import COMPONENTS, reduced
+from workbench.learn.explore.regions import decide_grid, decided_regions, grid_for, support_flags
+from workbench.learn.explore.scene import Indices, Scene
+from workbench.learn.explore.scenes import feature_scene, layout_scene
+from workbench.learn.fitted import Fitted, Scaler
+from workbench.learn.method import Method
+from workbench.learn.registry import CLASSIFIERS
+from workbench.learn.scores import Scores, score
+from workbench.learn.selection import thinned
+from workbench.learn.splits import Fold, Split
+from workbench.learn.study import Study
+
+TRAINING_WINDOWS = 240
+_COARSENESS = 2.5
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    scene: Scene
+    scores: Scores
+
+
+def few_folds(windows: Windows, split: Split) -> list[Fold]:
+    """The split's folds, joined into as few as leave every tested class something to learn from."""
+    for count in range(min(2, len(split.folds)), len(split.folds) + 1):
+        folds = []
+        for start in range(count):
+            joined = split.folds[start::count]
+            train = joined[0].train
+            for fold in joined[1:]:
+                train = np.intersect1d(train, fold.train, assume_unique=True)
+            folds.append(Fold("", train, np.concatenate([fold.test for fold in joined])))
+        classes = [(set(windows.classes[fold.train]), set(windows.classes[fold.test])) for fold in folds]
+        if all(len(trained) > 1 and tested <= trained for trained, tested in classes):
+            break
+    return [replace(fold, train=thinned(windows, fold.train, TRAINING_WINDOWS)) for fold in folds]
+
+
+def _inputs(study: Study, method: Method) -> tuple[Samples, Scaler]:
+    """Many features give way to their leading components, which keep the distances between windows."""
+    features = study.features(method)
+    if features.shape[1] <= COMPONENTS:
+        return features, Scaler.learn([features], [all(kind.alike for kind in method.kinds)])
+    values = reduced(study, method).values
+    return values, Scaler(*(np.full(values.shape[1], each, np.float32) for each in (0, 1)))
+
+
+def preview(study: Study, method: Method, split: str, view: View) -> Preview:
+    """`method` leaves nothing to tune."""
+    windows, (inputs, scaler) = study.windows(method), _inputs(study, method)
+    folds = study.remember(
+        "features",
+        ("few", study.shape(method), split),
+        lambda: few_folds(windows, study.split(method, split)),
+    )
+
+    def fit_on(rows: Indices) -> Fitted:
+        classifier = CLASSIFIERS[method.classifier].build(method.values)
+        classifier.fit(scaler.transform(inputs[rows]), windows.classes[rows])
+        return Fitted(method, len(study.labels), (), scaler, classifier)
+
+    predicted = np.full(len(windows), -1, np.intp)
+    if inputs.shape[1] == 2:
+        scene = feature_scene(study, method)
+        rows = thinned(windows, study.labelled_rows(method), TRAINING_WINDOWS)
+        fitted = fit_on(rows)
+        grid = grid_for(fitted, scene.points, _COARSENESS)
+        support = support_flags(fitted, rows, study.labelled_rows(method))
+        scene = replace(scene, regions=decided_regions(fitted, grid), support=support)
+        for fold in folds:
+            fitted = fit_on(fold.train)
+            cheaper = len(fold.test) > np.prod(grid.shape) or hasattr(fitted.classifier, "decision_grid")
+            tested = inputs[fold.test]
+            predicted[fold.test] = (
+                decide_grid(fitted, grid)[0][grid.cells(tested)] if cheaper else fitted.predict(tested)
+            )
+    else:
+        scene = layout_scene(study, method, view)
+        for fold in folds:
+            predicted[fold.test] = fit_on(fold.train).predict(inputs[fold.test])
+    scene = replace(scene, title=method.title, preview=True).answered(predicted)
+    return Preview(scene, score(windows.classes, predicted, study.labels))
+
+
+def prepare(study: Study, method: Method, progress: Progress) -> None:
+    """Compute the texture at every displacement, nearest first, so that the slider finds it ready."""
+    setting, now = method.setting("d"), method.values["d"]
+    values = sorted(range(int(setting.low), int(setting.high) + 1), key=lambda d: abs(d - now))
+    for number, d in enumerate(values):
+        progress(number / len(values), "")
+        study.features(method.with_values(d=d))

@@ -1,0 +1,213 @@
+"""Windows as points over a classifier's decision regions."""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter
+from PySide6.QtWidgets import QApplication
+
+from workbench.core.recording import Samples
+from workbench.learn.explore.scene import Flags, Grid, Scene
+from workbench.plots.base import Plot, Table, translucent
+from workbench.plots.key import Entry, Key, class_entries
+from workbench.plots.theme import BAD, MARK, Theme, class_style
+
+MOST_POINTS = 6000
+"""More than this many are thinned, mistakes apart: they would only cover each other."""
+_STEPS = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Down: (1, -1), Qt.Key.Key_Up: (1, 1)}
+
+
+class BoundaryPlot(Plot):
+    """A click or an arrow key picks a point, and Enter the next mistake. Shift and an arrow pans."""
+
+    picked = Signal(int)
+    """The index of a point that the user chose."""
+
+    def __init__(self, title: str = "", *, theme: Theme | None = None, keyed: bool = True) -> None:
+        super().__init__(title, theme=theme)
+        self.drawn: Scene | None = None
+        self.selected: int | None = None
+        self._keyed, self._zoomed, self._trail = keyed, False, np.empty((0, 2))
+        self._dots_of: tuple[Any, ...] = (None, None)
+        self.shading = pg.ImageItem(levels=None)
+        self.margin, self.boundary = (pg.PlotCurveItem(connect="pairs", antialias=True) for _ in range(2))
+        self.dots: list[pg.ScatterPlotItem] = []
+        self.support, self.by_src, self.mistakes, self.ring, self.trail = (
+            pg.ScatterPlotItem() for _ in range(5)
+        )
+        marks = (self.support, self.by_src, self.mistakes, self.boundary, self.ring, self.trail)
+        for depth, item in (*enumerate((self.shading, self.margin), -2), *enumerate(marks, 1)):
+            item.setZValue(depth)
+            self.item.addItem(item, ignoreBounds=True)
+        self.key = Key(self)
+        self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        self.view.disableAutoRange()
+        self.view.sigRangeChangedManually.connect(lambda: setattr(self, "_zoomed", True))
+        self.scene().sigMouseClicked.connect(self._click)
+
+    def draw(self, scene: Scene) -> None:
+        """The user's zoom stays for as long as the points do."""
+        previous, self.drawn = self.drawn, scene
+        self.set_message("")
+        self.set_title(f"Preview · {scene.title}" if scene.preview else scene.title)
+        self.set_axes(*scene.axes)
+        if previous is None or len(previous.points) != len(scene.points):
+            self.selected = None
+        self._zoomed &= previous is not None and np.array_equal(previous.points, scene.points)
+        self.restyle()
+        if not self._zoomed:
+            self.reset_view()
+
+    def set_trail(self, points: Samples) -> None:
+        """New windows, oldest first. The newest is large and the rest fade."""
+        self._trail = np.asarray(points, float).reshape(-1, 2)
+        ages = np.linspace(1, 0, len(self._trail), endpoint=False)[::-1].tolist()
+        sizes = [self._scaled(16 if age == 1 else 5 + 5 * age) for age in ages]
+        brushes = [pg.mkBrush(translucent(self.theme.text, 0.1 + 0.9 * age**2)) for age in ages]
+        self.trail.setData(pos=self._trail, size=sizes, brush=brushes, pen=pg.mkPen(self.theme.background))
+        if not self._zoomed:
+            self.reset_view()
+
+    def select(self, index: int | None) -> None:
+        self.selected = index
+        points = self.drawn.points[[index]] if self.drawn and index is not None else np.empty((0, 2))
+        self.ring.setData(pos=points, size=self._scaled(19), pen=pg.mkPen(MARK, width=2.5), brush=None)
+
+    def restyle(self) -> None:
+        if (scene := self.drawn) is None:
+            return
+        theme, count = self.theme, len(scene.points)
+        size = self._scaled((8 if count < 800 else 6 if count < 2500 else 5) - 2 * (not self._keyed))
+        shown = np.zeros(count, bool)
+        shown[np.linspace(0, count - 1, min(count, MOST_POINTS)).astype(int)] = True
+        self._draw_regions(scene)
+        self._draw_dots(scene, shown, size)
+        entries = class_entries([scene.labels[number] for number in np.unique(scene.classes)])
+        for item, flags, entry in (
+            (self.support, scene.support, Entry("support vector", "o", theme.muted, hollow=True)),
+            (self.by_src, scene.by_src, Entry("decided by SRC", "s", theme.text, hollow=True)),
+            (self.mistakes, scene.mistakes, Entry("mistake when held out", "x", BAD)),
+        ):
+            self._mark(item, scene, flags, entry, size + 4)
+            if flags is not None and (item is not self.mistakes or scene.answers is not None):
+                entries.append(entry)
+        thinned = f" {MOST_POINTS} of {count} windows are drawn." * (count > MOST_POINTS)
+        self.key.set_content(*((entries, (scene.caption + thinned).strip()) if self._keyed else ((), "")))
+        self.key.arrange()
+        self.select(self.selected)
+
+    def reset_view(self) -> None:
+        self._zoomed = False
+        if self.drawn is not None:
+            self.view.setRange(_area(Grid.around(np.vstack([self.drawn.points, self._trail]), 2)), padding=0)
+
+    def readout(self, x: float, y: float) -> str:
+        index = self._nearest(x, y)
+        return super().readout(x, y) if index is None else self.describe(index)
+
+    def describe(self, index: int) -> str:
+        """A point's class, and what became of it."""
+        scene = self.drawn
+        assert scene is not None
+        words = [scene.labels[scene.classes[index]]]
+        if scene.answers is not None and scene.answers[index] >= 0:
+            words.append(f"called {scene.labels[scene.answers[index]]}" if scene.mistakes[index] else "right")
+        for flags, word in ((scene.by_src, "decided by SRC"), (scene.support, "support vector")):
+            if flags is not None and flags[index]:
+                words.append(word)
+        return ", ".join(words)
+
+    def table(self) -> Table:
+        scene = self.drawn
+        if scene is None:
+            return super().table()
+        count, labels = len(scene.points), np.array([*scene.labels, ""], object)
+        answers = np.full(count, -1) if scene.answers is None else scene.answers
+        flags = (
+            [None] * count if f is None else f.astype(int).tolist() for f in (scene.support, scene.by_src)
+        )
+        columns = (*scene.points.T.tolist(), labels[scene.classes], labels[answers], *flags)
+        header = (*scene.axes, "Class", "Held-out answer", "Support vector", "Decided by SRC")
+        return header, zip(*columns, strict=True)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, scene = Qt.Key(event.key()), self.drawn
+        plain = not event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if scene is not None and scene.rows is not None and plain and key in _STEPS:
+            axis, step = _STEPS[key]
+            self._step(np.argsort(scene.points[:, axis], kind="stable"), step)
+        elif scene is not None and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self._step(
+                np.flatnonzero(scene.mistakes) if scene.mistakes.any() else np.arange(len(scene.points)), 1
+            )
+        else:
+            super().keyPressEvent(event)
+            self._zoomed |= key != Qt.Key.Key_Home and event.isAccepted()
+
+    def _scaled(self, pixels: float) -> int:
+        """Markers grow with the type."""
+        return round(pixels * max(1, QFontMetrics(QApplication.font()).height() / 17))
+
+    def _draw_regions(self, scene: Scene) -> None:
+        regions, theme = scene.regions, self.theme
+        self.shading.setVisible(regions is not None)
+        if regions is not None:
+            ground = np.array(QColor(theme.background).getRgb())
+            colours = [QColor(class_style(label).colour).getRgb() for label in scene.labels]
+            tints = ground + (0.2 if theme.dark else 0.16) * (np.array([*colours, ground]) - ground)
+            self.shading.setImage(tints.astype(np.uint8)[regions.classes][..., :3], autoLevels=False)
+            self.shading.setRect(_area(regions.grid))
+        for item, ends, colour in (
+            (self.boundary, regions and regions.boundary, translucent(theme.text, 0.9)),
+            (self.margin, regions and regions.margin, translucent(theme.muted, 0.45)),
+        ):
+            x, y = (np.empty((0, 2)) if ends is None else ends).T
+            item.setData(x, y, pen=pg.mkPen(colour), connect="pairs", antialias=True)
+
+    def _draw_dots(self, scene: Scene, shown: Flags, size: int) -> None:
+        styles = [class_style(label) for label in scene.labels]
+        known = self._dots_of
+        self._dots_of = (scene.points, scene.classes, styles, size)
+        if known[2:] == (styles, size) and all(map(np.array_equal, known[:2], self._dots_of)):
+            return
+        while len(self.dots) < len(styles):
+            self.dots.append(pg.ScatterPlotItem(pen=None))
+            self.item.addItem(self.dots[-1], ignoreBounds=True)
+        for number, item in enumerate(self.dots):
+            style = styles[min(number, len(styles) - 1)]
+            points = scene.points[shown & (scene.classes == number)]
+            item.setData(pos=points, symbol=style.symbol, size=size, brush=translucent(style.colour, 0.8))
+
+    def _mark(self, item: Any, scene: Scene, flags: Flags | None, entry: Entry, size: int) -> None:
+        points = np.empty((0, 2)) if flags is None else scene.points[flags]
+        points = points[:: 1 + 3 * len(points) // MOST_POINTS]
+        crowded = len(points) > 150
+        colour = translucent(entry.colour, 0.45 if crowded else 0.9)
+        pen, brush = (colour, None) if entry.hollow else (None, colour)
+        item.setData(pos=points, symbol=entry.symbol, size=size - 2 * crowded, pen=pen, brush=brush)
+
+    def _nearest(self, x: float, y: float) -> int | None:
+        if self.drawn is None:
+            return None
+        distances = np.hypot(*((self.drawn.points - (x, y)) / self.view.viewPixelSize()).T)
+        return int(distances.argmin()) if distances.min() <= self._scaled(12) else None
+
+    def _pick(self, index: int) -> None:
+        self.select(index)
+        self.picked.emit(index)
+
+    def _step(self, order: Any, step: int) -> None:
+        at = np.flatnonzero(order == self.selected)
+        self._pick(int(order[(at[0] + step) % len(order) if len(at) else 0]))
+
+    def _click(self, event: Any) -> None:
+        place = self.view.mapSceneToView(event.scenePos())
+        index = self._nearest(place.x(), place.y())
+        if index is not None and event.button() == Qt.MouseButton.LeftButton:
+            self._pick(index)
+
+
+def _area(grid: Grid) -> QRectF:
+    return QRectF(*grid.corner.tolist(), *(grid.steps * grid.shape[::-1]).tolist())
