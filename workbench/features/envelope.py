@@ -36,7 +36,7 @@ def comb_strengths(
     strengths = np.zeros(len(rates_hz))
     for low, high in _BANDS:
         envelope = demodulator.squared_envelope(
-            Band(low * sample_rate_hz, high * sample_rate_hz, "full"), fmax_hz
+            Band(low * sample_rate_hz, high * sample_rate_hz, "tones"), fmax_hz
         )
         power = demodulator.modulation(envelope / (envelope.mean() or 1), fmax_hz) ** 2
         # A band cannot carry a modulation faster than it is wide.

@@ -72,8 +72,8 @@ _SPAN = Setting(
     "span",
     "0–255 spans",
     "Each window, which discards amplitude, or all the training windows, which keeps it.",
-    "window",
-    choices=("window", "training"),
+    "training",
+    choices=("training", "window"),
 )
 _X = Setting("x", "First feature", "One of Unser's features.", "variance", choices=UNSER, paper="variance")
 _Y = replace(_X, name="y", title="Second feature", default="correlation", paper="correlation")

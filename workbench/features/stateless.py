@@ -25,7 +25,7 @@ class WindowFeatures(TransformerMixin, BaseEstimator):
 
     def transform(self, X: ArrayLike) -> Samples:
         windows = validate_data(self, X, dtype=[np.float64, np.float32], reset=False)
-        return self._compute(windows).astype(np.float64, copy=False)
+        return self._compute(windows)
 
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> NDArray[np.object_]:
         return np.array(self._names(), dtype=object)

@@ -1,71 +1,141 @@
-"""The method ``auto``: choosing, from the training windows alone, the features that carry to new data."""
+"""The method ``auto``: choosing, from the training windows alone, the features that carry to new data.
 
-import math
+Features that measure a fault's own signs carry to other bearings, speeds and machines. Levels and spectra
+tell more classes apart, but only on the machine that they were learned on, and among a few test cases they
+often win by luck. So they are chosen only when their lead is beyond doubt, and even then a recording that
+is unlike the training set goes to the best of the first kind.
+"""
+
 from dataclasses import replace
 
 import numpy as np
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.progress import Progress, silent
+from workbench.core.progress import Progress, portion, silent
+from workbench.core.recording import Recording
 from workbench.features.extraction import require
+from workbench.features.registry import FeatureKind
 from workbench.features.windows import Rows
+from workbench.learn.familiarity import Familiarity
 from workbench.learn.fitted import Fitted, fit_fixed
 from workbench.learn.method import Method, parse_method
 from workbench.learn.selection import Trial, inner_split, thinned, try_method
+from workbench.learn.splits import Split, case_numbers
 from workbench.learn.study import Study
 
 _NEAREST_MEAN = {"shrinkage": 1.0}
-_SHRUNK = {"shrinkage": 0.1}
 
-CANDIDATES = (
+PHYSICAL = (
     parse_method("envelope-lda", _NEAREST_MEAN),
-    parse_method("orders-lda", _SHRUNK),
-    parse_method("envelope+orders-lda", _SHRUNK),
+    parse_method("orders-lda"),
+    parse_method("envelope+orders-lda"),
     parse_method("modulation-lda", _NEAREST_MEAN),
     parse_method("repetition-lda", _NEAREST_MEAN),
-    parse_method("rise-lda", _SHRUNK),
-    parse_method("envelope+statistics-lda", _SHRUNK),
-    parse_method("orders+statistics-lda", _SHRUNK),
-    parse_method("envelope+orders+statistics-lda", _SHRUNK),
-    parse_method("statistics-lda", _SHRUNK),
-    parse_method("bands-lda", _SHRUNK),
-    parse_method("spectrum-lda", _SHRUNK),
+    parse_method("rise-lda"),
 )
-"""From those that rest most on the physics of a fault to those that learn most about one machine."""
+"""The plainest first."""
+
+PARTICULAR = (
+    parse_method("envelope+orders+rise+spectrum+statistics-lda", {"lines": 64, "shrinkage": 0.3}),
+    parse_method("spectrum-lda", {"shrinkage": 0.3}),
+    parse_method("envelope+orders+rise+bands+statistics-lda"),
+    parse_method("envelope+orders+rise+spectrum+statistics-svm", {"lines": 64, "sigma": 80, "c": 10}),
+)
+"""The first wins a tie."""
 
 _MOST_WINDOWS = 1500
+_FALLBACK_MARGIN = 0.1
+"""Folds on one machine flatter the richer features, so for other machines a plainer set may trail by this."""
+_FALLBACK_SKILL = 0.6
+"""A fallback must get at least this share of the way from chance to the chosen method's score."""
+_MISSING = {"rpm": "the speed (rpm)", "bearing": "the bearing's orders (bpfo, bpfi, bsf, ftf)"}
 
 
-def _candidates(study: Study, auto: Method) -> tuple[list[Method], list[str]]:
-    """Those that the table says enough for, on `auto`'s windows, and what the rest need."""
+def _allowed(kind: FeatureKind, recordings: list[Recording]) -> bool:
+    try:
+        require(kind, recordings)
+    except WorkbenchError:
+        return False
+    return True
+
+
+def _usable(study: Study, auto: Method, candidates: tuple[Method, ...]) -> list[Method]:
+    """The candidates on `auto`'s windows, less the features that the table does not say enough for."""
     rate_hz, length = study.shape(auto)
     recordings = [recording for recording, _ in study.windows(auto).spans()]
-    usable, lacking = [], []
-    for candidate in CANDIDATES:
-        try:
-            for kind in candidate.kinds:
-                require(kind, recordings)
-            usable.append(candidate.with_values(rate=rate_hz, window=length))
-        except WorkbenchError:
-            lacking += [need for kind in candidate.kinds for need in kind.needs]
-    return usable, lacking
+    usable = []
+    for candidate in candidates:
+        if names := [kind.name for kind in candidate.kinds if _allowed(kind, recordings)]:
+            usable.append(
+                replace(candidate, features="+".join(names)).with_values(rate=rate_hz, window=length)
+            )
+    return list(dict.fromkeys(usable))
 
 
-def _simplest_of_the_best(trials: list[Trial], groups: int) -> Trial:
-    """The first that the evidence of so many independent groups cannot tell from the best."""
-    best = max(trial.accuracy for trial in trials)
-    error = math.sqrt(best * (1 - best) / groups)
-    return next(trial for trial in trials if trial.accuracy >= best - error - 1e-9)
+def _plainest(trials: list[Trial], margin: float = 0.0) -> Trial:
+    """The first that is within one standard error of the best, or within `margin`."""
+    best = max(trials, key=lambda trial: trial.accuracy)
+    return next(each for each in trials if each.accuracy >= best.accuracy - max(best.error, margin) - 1e-9)
+
+
+def _fallback(physical: list[Trial], chosen: Trial, chance: float) -> Trial | None:
+    portable = [trial for trial in physical if all(kind.portable for kind in trial.method.kinds)]
+    spare = _plainest(portable, _FALLBACK_MARGIN) if portable else chosen
+    skilled = spare.accuracy - chance >= _FALLBACK_SKILL * (chosen.accuracy - chance)
+    return spare if spare is not chosen and skilled else None
+
+
+def _explain(
+    study: Study, split: Split, plain: Trial, particular: Trial, chosen: Trial, spare: Trial | None
+) -> str:
+    def told(trial: Trial) -> str:
+        return f"{trial.method.name} ({trial.accuracy:.1%})"
+
+    if chosen is particular:
+        why = f"It is clearly ahead of the best on the faults' own signs, {told(plain)}."
+    elif particular.accuracy > plain.accuracy:
+        why = f"It rests on the faults' own signs, and the lead of {told(particular)} may be luck."
+    else:
+        why = f"It rests on the faults' own signs, and levels and spectra did no better: {told(particular)}."
+    sentences = [f"Chose {told(chosen)}, tested within the training set on {split.title}.", why]
+    if spare:
+        sentences.append(f"Recordings unlike the training set go to {told(spare)}.")
+    labelled = [each for each in study.recordings if each.label]
+    if missing := [
+        text for need, text in _MISSING.items() if not all(getattr(each, need) for each in labelled)
+    ]:
+        sentences.append(f"With {' and '.join(missing)} for every recording, it could try more.")
+    return " ".join(sentences)
 
 
 def fit_auto(study: Study, auto: Method, rows: Rows, outer: str, progress: Progress = silent) -> Fitted:
+    """Choose and fit on `rows`, by inner folds that ask what the `outer` split asks."""
     windows = study.windows(auto)
-    candidates, _ = _candidates(study, auto)
+    physical = _usable(study, auto, PHYSICAL)
+    candidates = [*physical, *_usable(study, auto, PARTICULAR)]
     split = inner_split(study, auto, thinned(windows, rows, _MOST_WINDOWS), outer)
-    trials = [
-        try_method(study, each, split.folds, [study.states(each)] * len(split.folds))
-        for n, each in enumerate(candidates)
-    ]
-    groups = len(np.unique(study.groups[windows.source[rows]]))
-    chosen = _simplest_of_the_best(trials, groups)
-    return replace(fit_fixed(study, chosen.method, rows), reason=chosen.method.name)
+    if not split.folds:
+        raise WorkbenchError(
+            "There are too few windows to choose a method by. Add recordings, or name a method."
+        )
+    trials = []
+    for number, candidate in enumerate(candidates):
+        step = portion(progress, number / len(candidates), (number + 1) / len(candidates))
+        step(0, f"Trying {candidate.name}")
+        states = study.states(candidate, rows)
+        study.blocks(candidate, states, step)
+        trials.append(try_method(study, candidate, split, [states] * len(split.folds)))
+
+    plain = _plainest(trials[: len(physical)])
+    particular = max(trials[len(physical) :], key=lambda trial: trial.accuracy)
+    # The best of several noisy scores is too high by about two of its standard errors.
+    chosen = particular if particular.accuracy - 2 * particular.error > plain.accuracy + 1e-9 else plain
+    spare = _fallback(trials[: len(physical)], chosen, 1 / len(np.unique(windows.classes[rows])))
+    fitted = replace(
+        fit_fixed(study, chosen.method, rows), reason=_explain(study, split, plain, particular, chosen, spare)
+    )
+    if spare is None:
+        return fitted
+    cases = case_numbers(windows, study.groups, split.name)
+    familiarity = Familiarity.learn(windows, study.signatures(auto), cases, rows)
+    return replace(fitted, fallback=fit_fixed(study, spare.method, rows), familiarity=familiarity)

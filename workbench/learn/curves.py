@@ -104,17 +104,16 @@ def score_map(
         raise WorkbenchError("A score map needs two different settings, other than window, rate and span.")
     windows, dimensions = study.windows(method), len(study.feature_names(method))
     start = method.with_values(**{each.name: each.tried(dimensions)[0] for each in method.tuned})
-    folds = [
-        replace(fold, train=thinned(windows, fold.train, _MAP_WINDOWS))
-        for fold in study.split(method, split).folds
-    ]
+    whole = study.split(method, split)
+    folds = tuple(replace(fold, train=thinned(windows, fold.train, _MAP_WINDOWS)) for fold in whole.folds)
+    thin = replace(whole, folds=folds)
     states = [study.states(method, fold.train) for fold in folds]
     row_values, column_values = _sweep(down, dimensions), _sweep(across, dimensions)
     scores = np.empty((len(row_values), len(column_values)))
     for number, (row, column) in enumerate(np.ndindex(scores.shape)):
         progress(number / scores.size, f"Scoring {down.name} = {row_values[row]}")
         candidate = start.with_values(**{down.name: row_values[row], across.name: column_values[column]})
-        scores[row, column] = try_method(study, candidate, folds, states).accuracy
+        scores[row, column] = try_method(study, candidate, thin, states).accuracy
     return ScoreMap(down, across, row_values, column_values, scores)
 
 

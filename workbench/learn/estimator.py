@@ -43,14 +43,14 @@ class ArrayClassifier(ClassifierMixin, BaseEstimator):
             self._learn(features, classes)
         return self
 
-    def _checked_outputs(self, X: ArrayLike) -> Samples:
+    def _validated(self, X: ArrayLike) -> Samples:
         check_is_fitted(self)
-        return self._outputs(validate_data(self, X, dtype=[np.float64, np.float32], reset=False))
+        return validate_data(self, X, dtype=[np.float64, np.float32], reset=False)
 
     def decision_function(self, X: ArrayLike) -> Samples:
-        outputs = self._checked_outputs(X)
+        outputs = self._outputs(self._validated(X))
         return outputs[:, 1] - outputs[:, 0] if len(self.classes_) == 2 else outputs
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        winners = self._checked_outputs(X).argmax(axis=1)
+        winners = self._outputs(self._validated(X)).argmax(axis=1)
         return self.classes_[winners]

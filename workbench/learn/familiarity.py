@@ -20,9 +20,9 @@ _NARROWEST_LINES = 4
 _MOST_PROTOTYPES = 1000
 _MOST_TRIED = 2000
 _LEAST_SCATTER_DB = 1.5
-_LEAST_LIMIT = 4.0
-"""With the least scatter, no band counts as changed before its level has doubled or halved."""
-_ALLOWANCE = 1.25
+_LIMITS = {False: (2.2, 1.65), True: (4.0, 1.25)}
+"""For the bands together and for the worst band: the least limit, in scatters, and the allowance over what
+held-out recordings need. With the least scatter, a band has changed once its level has doubled or halved."""
 _BATCH_SAMPLES = 2**20
 
 
@@ -41,40 +41,51 @@ def spread_evenly(rows: Rows, most: int) -> Rows:
     return rows if len(rows) <= most else rows[np.linspace(0, len(rows) - 1, most).astype(int)]
 
 
+def _distances(
+    signature: Samples, prototypes: Samples, scale: Samples, worst_band: bool
+) -> NDArray[np.float64]:
+    distances = cdist(signature / scale, prototypes / scale, "chebyshev" if worst_band else "euclidean")
+    return distances if worst_band else distances / np.sqrt(len(scale))
+
+
 @dataclass(frozen=True, eq=False)
 class Familiarity:
     """`prototypes` are mean signatures of stretches of the training recordings."""
 
-    prototypes: NDArray[np.floating]
-    tolerance_db: NDArray[np.floating]
+    prototypes: Samples
+    tolerance_db: Samples
     """How far each band may lie from the nearest prototype."""
+    worst_band: bool
+    """Whether one band can make a window unfamiliar, as a new fault does, or only the bands' rms."""
 
     @classmethod
-    def learn(cls, windows: Windows, every_signature: Samples, groups: Rows, rows: Rows) -> Self:
-        """The tolerance is a little more than training recordings need when their own group is left out."""
+    def learn(
+        cls, windows: Windows, every_signature: Samples, cases: Rows, rows: Rows, worst_band: bool = False
+    ) -> Self:
+        """The tolerance is what the training `rows` need when their own case is left out, and some more.
+
+        `cases` has a number for each recording, shared by those that are not independent.
+        """
         source = windows.source[rows]
         stretch = max(4, round(1 / windows.duration_s), len(rows) // _MOST_PROTOTYPES)
         within = np.arange(len(rows)) - np.searchsorted(source, source)
         starts = np.flatnonzero(within % stretch == 0)
-        sizes = np.diff(starts, append=len(rows))
-        prototypes = np.add.reduceat(every_signature[rows], starts) / sizes[:, None]
-        prototype_groups, prototype_classes = groups[source[starts]], windows.classes[rows[starts]]
+        prototypes = (
+            np.add.reduceat(every_signature[rows], starts) / np.diff(starts, append=len(rows))[:, None]
+        )
 
         tried = spread_evenly(rows, _MOST_TRIED)
-        own = groups[windows.source[tried], None] == prototype_groups
-        # A class with one group has nothing to be compared with but itself.
-        own &= (~own & (windows.classes[tried, None] == prototype_classes)).any(axis=1, keepdims=True)
+        own = cases[windows.source[tried], None] == cases[source[starts]]
+        # A class with one case has nothing to be compared with but itself.
+        kin = windows.classes[tried, None] == windows.classes[rows[starts]]
+        own &= (kin & ~own).any(axis=1, keepdims=True)
         signature = every_signature[tried]
-        nearest = np.where(own, np.inf, cdist(signature, prototypes)).argmin(axis=1)
-        scatter = np.maximum(
-            np.sqrt(np.mean((signature - prototypes[nearest]) ** 2, axis=0)), _LEAST_SCATTER_DB
-        )
-        distances = np.where(own, np.inf, cdist(signature / scatter, prototypes / scatter, "chebyshev"))
-        limit = max(_LEAST_LIMIT, _ALLOWANCE * float(np.quantile(distances.min(axis=1), 0.95)))
-        return cls(prototypes, limit * scatter)
+        nearest = prototypes[np.where(own, np.inf, cdist(signature, prototypes)).argmin(axis=1)]
+        scatter = np.maximum(np.sqrt(np.mean((signature - nearest) ** 2, axis=0)), _LEAST_SCATTER_DB)
+        needed = np.where(own, np.inf, _distances(signature, prototypes, scatter, worst_band)).min(axis=1)
+        least, allowance = _LIMITS[worst_band]
+        return cls(prototypes, scatter * max(least, allowance * np.quantile(needed, 0.95)), worst_band)
 
     def strangeness(self, signature: Samples) -> NDArray[np.float64]:
-        """For each window, its worst band's distance from the nearest prototype. Above 1 is unfamiliar."""
-        return cdist(signature / self.tolerance_db, self.prototypes / self.tolerance_db, "chebyshev").min(
-            axis=1
-        )
+        """Each window's distance from the nearest prototype, in tolerances. Above 1 is unfamiliar."""
+        return _distances(signature, self.prototypes, self.tolerance_db, self.worst_band).min(axis=1)

@@ -9,9 +9,9 @@ from workbench.features.windows import Rows
 from workbench.learn.auto import fit_auto
 from workbench.learn.fitted import Fitted, fit_fixed
 from workbench.learn.method import Method
-from workbench.learn.selection import tune
 from workbench.learn.splits import RECORDING
 from workbench.learn.study import Study
+from workbench.learn.tuning import tune
 
 
 def without_delta(method: Method) -> Method:

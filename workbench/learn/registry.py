@@ -72,7 +72,7 @@ _SPARSITY = Setting(
     "sparsity",
     "Sparsity λ",
     "A large λ explains a window by fewer training windows.",
-    0.1,
+    0.05,
     0.001,
     1,
     log=True,

@@ -1,23 +1,21 @@
-"""Cross-validation inside a training set, by which settings are tuned and methods are chosen."""
+"""Cross-validation inside a training set: the trial by which settings and methods are chosen."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 
-from workbench.core.progress import Progress, portion, silent
 from workbench.features.extraction import State
 from workbench.features.windows import Rows, Windows
 from workbench.learn.familiarity import spread_evenly
 from workbench.learn.fitted import fit_fixed
 from workbench.learn.method import Method
 from workbench.learn.scores import score
-from workbench.learn.splits import RECORDING, WINDOWS, Fold, Split, make_folds, tested_rows
+from workbench.learn.splits import RECORDING, WINDOWS, Split, case_numbers, make_folds, tested_rows
 from workbench.learn.study import Study
 
 _INNER_FOLDS = 5
-_TUNING_WINDOWS = 600
 
 
 @dataclass(frozen=True)
@@ -27,12 +25,10 @@ class Trial:
     method: Method
     accuracy: float
     """Balanced."""
+    error: float
+    """The standard error of `accuracy`."""
     clearance: float
     """How far the right answer led the next, in standard deviations of that lead. It settles ties."""
-
-    @property
-    def rank(self) -> tuple[float, float]:
-        return round(self.accuracy, 9), self.clearance
 
 
 def thinned(windows: Windows, rows: Rows, most: int) -> Rows:
@@ -57,13 +53,18 @@ def inner_split(study: Study, method: Method, rows: Rows, outer: str) -> Split:
     return Split(RECORDING, ())
 
 
-def try_method(
-    study: Study, method: Method, folds: Sequence[Fold], states: Sequence[tuple[State, ...]]
-) -> Trial:
+def _standard_error(right: NDArray[np.bool_], true: Rows, cases: Rows) -> float:
+    """Of a balanced accuracy, counting each class of each case as one observation."""
+    cells = np.unique(cases * (true.max() + 1) + true, return_inverse=True)[1]
+    recalls = np.bincount(cells, right) / np.bincount(cells)
+    return float(recalls.std(ddof=1) / np.sqrt(len(recalls))) if len(recalls) > 1 else 0.0
+
+
+def try_method(study: Study, method: Method, split: Split, states: Sequence[tuple[State, ...]]) -> Trial:
     """Score a method that leaves nothing to tune, given what its features have learned in each fold."""
     windows = study.windows(method)
     answers, leads = [], []
-    for fold, learned in zip(folds, states, strict=True):
+    for fold, learned in zip(split.folds, states, strict=True):
         fitted = fit_fixed(study, method, fold.train, learned)
         predicted, outputs = fitted.decide(fitted.features(study)[fold.test])
         right = (np.arange(len(outputs)), windows.classes[fold.test])
@@ -71,42 +72,11 @@ def try_method(
         outputs[right] = -np.inf
         answers.append(predicted)
         leads.append(own - outputs.max(axis=1))
-    true, lead = windows.classes[tested_rows(folds)], np.concatenate(leads)
-    accuracy = score(true, np.concatenate(answers), windows.labels).balanced_accuracy
-    return Trial(method, accuracy, float(lead.mean() / (lead.std() + 1e-12)))
-
-
-def tune(
-    study: Study, method: Method, rows: Rows, outer: str, progress: Progress = silent
-) -> tuple[Method, str]:
-    """The method with its open settings fixed from `rows` alone, and a sentence that says how.
-
-    The features' settings are searched with the classifier's at their first values; the classifier's are
-    then searched with the best three of those.
-    """
-    own = {setting for kind in method.kinds for setting in kind.settings}
-    states = study.states(method, rows)
-    dimensions = sum(block.shape[1] for block in study.blocks(method, states, portion(progress, 0, 0.3)))
-    grids = {setting: setting.tried(dimensions) for setting in method.tuned}
-    start = method.with_values(**{setting.name: grid[0] for setting, grid in grids.items()})
-    split = inner_split(study, method, thinned(study.windows(method), rows, _TUNING_WINDOWS), outer)
-    if not split.folds:
-        return start, "There were too few windows to tune by, so the first values were kept."
-
-    def search(bases: list[Method], of_features: bool, step: Progress) -> list[Trial]:
-        axes = {setting.name: grid for setting, grid in grids.items() if (setting in own) == of_features}
-        candidates = [
-            base.with_values(**dict(zip(axes, values, strict=True)))
-            for base in bases
-            for values in product(*axes.values())
-        ]
-        trials = []
-        for number, candidate in enumerate(candidates):
-            step(number / len(candidates), f"Tuning {' and '.join(axes)}")
-            trials.append(try_method(study, candidate, split.folds, [states] * len(split.folds)))
-        return sorted(trials, key=lambda trial: trial.rank, reverse=True)
-
-    leaders = [trial.method for trial in search([start], True, portion(progress, 0.3, 0.6))[:3]]
-    best = search(leaders, False, portion(progress, 0.6, 1))[0]
-    values = " and ".join(f"{setting.name} = {best.method.values[setting.name]:g}" for setting in grids)
-    return best.method, f"Tuning chose {values}, which scored {best.accuracy:.1%} on {split.title}."
+    rows, predicted, lead = tested_rows(split.folds), np.concatenate(answers), np.concatenate(leads)
+    true, cases = windows.classes[rows], case_numbers(windows, study.groups, split.name)[windows.source[rows]]
+    return Trial(
+        method,
+        score(true, predicted, windows.labels).balanced_accuracy,
+        _standard_error(predicted == true, true, cases),
+        float(lead.mean() / (lead.std() + 1e-12)),
+    )

@@ -90,6 +90,13 @@ def cell(recording: Recording, column: str) -> str:
         return text
 
 
+def case_numbers(windows: Windows, groups: Rows, name: str) -> Rows:
+    """A number for each recording, shared by those that the split always leaves out together."""
+    if name in (RECORDING, WINDOWS):
+        return groups
+    return np.unique([cell(recording, name) for recording in windows.recordings], return_inverse=True)[1]
+
+
 def _dealt(keys: Rows, classes: Rows, most: int) -> list[tuple[str, Rows]]:
     """Positions in each fold, when the keys of each class are dealt out in turn like cards."""
     unique, first, inverse = np.unique(keys, return_index=True, return_inverse=True)

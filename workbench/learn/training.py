@@ -47,7 +47,6 @@ def _described(study: Study, method: Method, rows: Rows, **parts: Any) -> Model:
         rate_hz=windows.rate_hz,
         unit=windows.unit,
         window=windows.length,
-        familiarity=Familiarity.learn(windows, study.signatures(method), study.groups, rows),
         rpm=median(speeds_rpm) if max(speeds_rpm) < _ONE_SPEED * min(speeds_rpm) else None,
         bearing=bearings.pop() if len(bearings) == 1 else None,
         simulated=any(each.simulated for each in recordings),
@@ -66,7 +65,9 @@ def _false_alarms(study: Study, method: Method, progress: Progress) -> float | N
     alarms = 0
     for hand in range(hands.max() + 1):
         progress(hand / (hands.max() + 1), "Counting false alarms")
-        familiarity = Familiarity.learn(windows, signatures, study.groups, np.flatnonzero(hands != hand))
+        familiarity = Familiarity.learn(
+            windows, signatures, study.groups, np.flatnonzero(hands != hand), True
+        )
         alarms += int(np.sum(familiarity.strangeness(signatures[hands == hand]) > 1))
     return alarms / len(windows)
 
@@ -90,6 +91,9 @@ def _train_detector(study: Study, method: Method, progress: Progress) -> Model:
         rows,
         labels=DETECTOR_LABELS,
         deciders=(),
+        familiarity=Familiarity.learn(
+            healthy.windows(method), healthy.signatures(method), healthy.groups, rows, True
+        ),
         plane=_plane(healthy.signatures(method), [], np.zeros_like(rows), rows),
         reason="Trained on healthy recordings alone: it says whether the vibration has changed, not why.",
         notes=tuple(notes),
@@ -137,6 +141,8 @@ def train(study: Study, method: Method, split: str = RECORDING, progress: Progre
         rows,
         labels=study.labels,
         deciders=tuple(deciders),
+        familiarity=fitted.familiarity
+        or Familiarity.learn(evaluation.windows, study.signatures(method), study.groups, rows),
         plane=_plane(
             fitted.features(study), study.feature_names(fitted.method), evaluation.windows.classes, rows
         ),
