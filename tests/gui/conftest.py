@@ -36,7 +36,7 @@ def settle(qtbot, shell):
     def wait():
         while True:
             qtbot.waitUntil(lambda: not shell.jobs.busy, timeout=300_000)
-            qtbot.wait(20)
+            qtbot.wait(80)
             if not shell.jobs.busy:
                 return
 

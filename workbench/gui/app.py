@@ -40,11 +40,15 @@ def open_window(paths: Sequence[Path] = ()) -> MainWindow:
     return window
 
 
-def run(paths: Sequence[Path]) -> int:
-    app = cast(QApplication, QApplication.instance() or QApplication(sys.argv[:1]))
+def introduce(app: QApplication) -> None:
     app.setApplicationName("Motor Workbench")
     app.setDesktopFileName("motor-workbench")
     app.setWindowIcon(QIcon(str(files("workbench_resources") / "icon.svg")))
     crash.install(app)
+
+
+def run(paths: Sequence[Path]) -> int:
+    app = cast(QApplication, QApplication.instance() or QApplication(sys.argv[:1]))
+    introduce(app)
     _held = share_interpreter(), open_window(paths)
     return app.exec()

@@ -44,9 +44,9 @@ def _add(menu: QMenu, text: str, act: Callable[[], object], keys: str = "") -> Q
 
 
 class Menus(QMenuBar):
-    def __init__(self, shell: Shell, workspaces: Sequence[str]) -> None:
+    def __init__(self, shell: Shell, workspaces: Sequence[str], leave: Callable[[], None]) -> None:
         super().__init__()
-        self._shell = shell
+        self._shell, self._leave = shell, leave
         self._app = cast(QApplication, QApplication.instance())
         self._file_menu(self.addMenu("&File"))
         self._view_menu(self.addMenu("&View"), workspaces)
@@ -98,7 +98,7 @@ class Menus(QMenuBar):
         self._for_current.append(
             _add(menu, "&Close all recordings", lambda: shell.work.set_recordings(()), "Ctrl+Shift+W")
         )
-        _add(menu, "&Quit", shell.window.close, "Ctrl+Q")
+        _add(menu, "&Quit", self._leave, "Ctrl+Q")
         shell.work.current_changed.connect(self._enable)
         self._enable()
 

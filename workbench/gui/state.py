@@ -16,6 +16,7 @@ class OpenWork(QObject):
     recordings_changed = Signal()
     current_changed = Signal()
     model_changed = Signal()
+    saved = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -23,11 +24,22 @@ class OpenWork(QObject):
         self.current: Recording | None = None
         self.model: Any = None
         """What Train last fitted or opened, for Live to apply."""
+        self._unsaved: set[Recording] = set()
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether closing would lose typed labels or settings, or a signal that is in no file."""
+        return bool(self._unsaved)
+
+    def mark_saved(self) -> None:
+        self._unsaved.clear()
+        self.saved.emit()
 
     def set_recordings(self, recordings: Iterable[Recording], current: Recording | None = None) -> None:
         """Put these in place of all. `current` defaults to the present one if it stays, else the first."""
         previous = self.current
         self.recordings = tuple(recordings)
+        self._unsaved.intersection_update(self.recordings)
         candidates = (current, previous, *self.recordings[:1])
         self.current = next((each for each in candidates if each in self.recordings), None)
         self.recordings_changed.emit()
@@ -37,10 +49,12 @@ class OpenWork(QObject):
     def add(self, recordings: Iterable[Recording]) -> None:
         """Append these, and make the first of them current."""
         if new := tuple(recordings):
+            self._unsaved.update(each for each in new if each.path is None and not each.simulated)
             self.set_recordings((*self.recordings, *new), new[0])
 
     def replace(self, changes: Mapping[Recording, Recording]) -> None:
         """Put each new recording in its old one's place."""
+        self._unsaved.update(each for each in changes.values() if not each.simulated)
         current = self.current and changes.get(self.current)
         self.set_recordings((changes.get(each, each) for each in self.recordings), current)
 

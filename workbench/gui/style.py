@@ -48,12 +48,15 @@ def _sheet(look: Theme, points: float) -> str:
         QLabel[role="heading"] {{ font-weight: 600; }}
         QLabel[role="title"] {{ font-size: {points * 1.35:.1f}pt; font-weight: 600; }}
         QFrame[surface="true"] {{ background: {look.background}; }}
+        QTreeView, QListView, QTableView, QTextBrowser {{ border: 1px solid {look.border}; }}
+        QTreeView:focus, QListView:focus, QTableView:focus {{ border-color: {look.accent}; }}
         QSplitter::handle {{ background: {look.border}; }}
         QPushButton {{ background: {look.background}; border: 1px solid {look.border}; border-radius: 4px;
             padding: 3px 10px; }}
         QPushButton:hover, QPushButton:checked {{ background: {_mix(look.background, look.accent, 0.16)}; }}
         QPushButton:pressed {{ background: {_mix(look.background, look.accent, 0.3)}; }}
         QPushButton:focus {{ border-color: {look.accent}; outline: none; }}
+        QPushButton::menu-indicator {{ subcontrol-position: right center; right: 4px; }}
         QPushButton:disabled {{ background: {look.panel}; }}
         QPushButton[primary="true"]:enabled {{ background: {look.accent}; border-color: {look.accent};
             color: white; }}

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QStatusTipEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QMainWindow, QSplitter, QStackedWidget, QTabBar
 
@@ -14,6 +14,7 @@ from workbench.gui.jobs import Jobs
 from workbench.gui.menus import Menus, command
 from workbench.gui.state import OpenWork
 from workbench.gui.status import StatusBar
+from workbench.gui.widgets import dialogs
 from workbench.gui.widgets.panels import column
 from workbench.gui.widgets.text import Notice
 from workbench.gui.workspace import Level, Shell, Workspace
@@ -21,6 +22,7 @@ from workbench.plots import theme
 
 WORKSPACES = ("inspect", "live", "train", "machines")
 MOST_NOTICE_LINES = 6
+SAVE, DISCARD = "Save the work", "Close without saving"
 
 
 class MainWindow(QMainWindow):
@@ -32,10 +34,13 @@ class MainWindow(QMainWindow):
         self.shell = Shell(self, OpenWork(self), Jobs(self), settings, self.notify, self.show_workspace)
         self.shell.work.recordings_changed.connect(self._keep_class_styles)
         self.shell.jobs.problem.connect(lambda message: self.notify(message, "error"))
+        self.shell.jobs.changed.connect(self._jobs_changed)
+        self.shell.work.saved.connect(self._saved)
+        self._leaving = False
         self.workspaces: dict[str, Workspace] = {}
         self._unbuilt_states: dict[str, dict[str, Any]] = {}
 
-        self.menus = Menus(self.shell, WORKSPACES)
+        self.menus = Menus(self.shell, WORKSPACES, self.leave)
         self.tabs = QTabBar()
         self.tabs.setObjectName("workspaces")
         self.tabs.setDrawBase(False)
@@ -131,7 +136,33 @@ class MainWindow(QMainWindow):
         event.accept()
         self.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
 
+    def leave(self) -> None:
+        """Close as the user asks to: after offering to save what would be lost."""
+        answer: str | None = DISCARD
+        if self.shell.work.unsaved:
+            answer = dialogs.choose(
+                self.shell, "Some labels, settings or signals are not saved.", SAVE, DISCARD
+            )
+        if answer == DISCARD:
+            self.close()
+        elif answer == SAVE:
+            command(self.shell, "machines.work_file.save_work")
+            self._leaving = self.shell.jobs.busy
+
+    def _saved(self) -> None:
+        if self._leaving:
+            self.close()
+
+    def _jobs_changed(self) -> None:
+        """A save that failed or was cancelled must not make a later one close the window."""
+        if self._leaving and not self.shell.jobs.busy:
+            QTimer.singleShot(0, self, lambda: setattr(self, "_leaving", False))
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        if event.spontaneous() and self.shell.work.unsaved:
+            event.ignore()
+            QTimer.singleShot(0, self, self.leave)
+            return
         self.shell.settings.setValue("layout/geometry", self.saveGeometry())
         for name, workspace in self.workspaces.items():
             for key, splitter in self._splitters(name).items():

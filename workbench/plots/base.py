@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
+    QFontMetrics,
     QKeyEvent,
     QPainter,
     QPaintEvent,
@@ -40,6 +41,9 @@ class Plot(pg.PlotWidget):
     It follows the window's theme unless it is given one, as a printed page is.
     """
 
+    names_x_axis = True
+    """False for a plot that stands above another with the same axis."""
+
     def __init__(
         self,
         title: str = "",
@@ -60,7 +64,7 @@ class Plot(pg.PlotWidget):
         for side in ("left", "bottom"):
             self.item.getAxis(side).enableAutoSIPrefix(False)
             self.item.getAxis(side).setStyle(maxTickLevel=1)
-        self.setMinimumSize(120, 90)
+        self.setMinimumSize(120, 80)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.scene().sigMouseMoved.connect(self._hover)
         self.scene().sigMouseClicked.connect(self._reset_on_double_click)
@@ -179,8 +183,11 @@ class Plot(pg.PlotWidget):
         self.item.setTitle(escape(self.title) or None, color=self.theme.text, size=size, justify="left")
         # A title that is wider than the plot is cut off; it must not push the axes out of view.
         self.item.titleLabel.updateMin = lambda: None
-        self.item.titleLabel.setMinimumWidth(0)
-        self.label_axis(self.item.getAxis("bottom"), self.x_label)
+        self.item.titleLabel.setMinimumSize(0, 0)
+        height = QFontMetrics(QApplication.font()).height() + 6 if self.title else 0
+        self.item.titleLabel.setMaximumHeight(height)
+        self.item.layout.setRowFixedHeight(0, height)
+        self.label_axis(self.item.getAxis("bottom"), self.x_label if self.names_x_axis else "")
         self.label_axis(self.item.getAxis("left"), self.y_label)
         self.setAccessibleName(self.title or self.y_label)
 

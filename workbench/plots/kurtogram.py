@@ -24,7 +24,7 @@ class KurtogramPlot(HeatPlot):
 
     def show_kurtogram(self, kurtogram: Kurtogram) -> None:
         self.kurtogram, values = kurtogram, kurtogram.image()
-        self.set_levels(0.0, max(1.0, float(values.max())), "Excess kurtosis")
+        self.set_levels(0.0, max(1.0, float(values.max())), "Kurtosis (excess)")
         self.fill(self.image, values, QRectF(0, 0, kurtogram.nyquist_hz, len(values)))
         widths = [
             (row + 0.5, f"{kurtogram.nyquist_hz / len(bands):.0f}")

@@ -38,4 +38,4 @@ def outline(
     )
     # Drawn up, then down, the strokes join at their near ends, which halves the pixels to paint.
     extremes[1::2] = extremes[1::2, ::-1]
-    return np.repeat((first + edges) * size, 2), extremes.ravel()
+    return np.repeat(np.minimum((first + edges) * size + step * size // 2, stop - 1), 2), extremes.ravel()

@@ -12,7 +12,7 @@ from workbench.plots.base import Table
 from workbench.plots.heat import HeatPlot
 from workbench.plots.theme import Theme
 
-RANGE_DB = 40.0
+RANGE_DB = 50.0
 
 
 def _decibels(magnitudes: NDArray[np.floating]) -> NDArray[np.floating]:

@@ -29,6 +29,7 @@ class Timeline(QObject):
         self._unit: str | None = None
         self._drawn = slice(0, 0)
         self.waveform = WaveformPlot("Waveform · drag to select, scroll to zoom", selectable=True)
+        self.waveform.names_x_axis = False
         self.scalogram = ScalogramPlot()
         self.section = Section("Time")
         self.start, self.stop = NumberField("start"), NumberField("end")
@@ -36,7 +37,7 @@ class Timeline(QObject):
         self.stop.setAccessibleName("End of the selection")
         self.section.add("Select (s)", row(self.start, self.stop))
         self.wavelet = self.section.add("Wavelet", Choice((title, key) for key, title in WAVELETS.items()))
-        self.log = self.section.add("Frequency", Choice((("Logarithmic", True), ("Linear", False))))
+        self.log = self.section.add("Frequency", Choice((("Linear", False), ("Logarithmic", True))))
         self._rest = QTimer(self, singleShot=True, interval=REST_MS)
         self._rest.timeout.connect(self._sharpen)
         self.waveform.view.sigXRangeChanged.connect(self._waveform_moved)
@@ -137,7 +138,6 @@ class Timeline(QObject):
         for plot in (self.waveform, self.scalogram):
             plot.item.getAxis("left").setWidth(em(plot, 3.8))
         self.waveform.item.layout.setContentsMargins(4, 2, self.scalogram.right_margin, 2)
-        self.waveform.item.getAxis("bottom").showLabel(False)
 
     def _show_selection(self, span: slice | None) -> None:
         for field, index in ((self.start, span and span.start), (self.stop, span and span.stop)):

@@ -46,7 +46,7 @@ class BearingDialog(QDialog):
             QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
         )
         buttons.addButton(button("Import a table…", self._import), QDialogButtonBox.ButtonRole.ResetRole)
-        buttons.accepted.connect(self._finish)
+        buttons.accepted.connect(self.finish)
         buttons.rejected.connect(self.reject)
         layout = QVBoxLayout(self)
         layout.setSpacing(12)
@@ -80,7 +80,7 @@ class BearingDialog(QDialog):
         except WorkbenchError as error:
             self.notice.say(str(error))
 
-    def _finish(self) -> None:
+    def finish(self) -> None:
         bpfo, bpfi, bsf, ftf = (field.value() for field in self.orders.values())
         bearing = Bearing(bpfo, bpfi, bsf, ftf)
         if not bearing.fault_orders():

@@ -28,7 +28,7 @@ class Choice(QComboBox):
 
     def set_options(self, options: Iterable[tuple[str, Any]]) -> None:
         """The present value stays chosen if it is still offered."""
-        previous, options = self.value(), list(options)
+        previous, options = self.value() if self._values else object(), list(options)
         with QSignalBlocker(self):
             self.clear()
             self._values = [value for _, value in options]

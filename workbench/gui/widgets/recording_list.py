@@ -56,7 +56,9 @@ class RecordingList(QWidget):
         self.tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.tree.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.tree.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.tree.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.tree.header().setStretchLastSection(False)
+        self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for text, key, act in (("&Label…", "F2", self._ask_label), ("&Close", "Del", self.close_selected)):
             action = QAction(text, self.tree)
             action.setShortcut(QKeySequence(key))
@@ -110,10 +112,10 @@ class RecordingList(QWidget):
             for recording in recordings:
                 item = QTreeWidgetItem(self.tree, [recording.name, recording.label or ""])
                 item.setIcon(0, icons[recording.label])
-                item.setForeground(1, mkBrush(theme.SECOND))
                 item.setToolTip(0, _details(recording))
         self.tree.verticalScrollBar().setValue(scrolled)
         self.tree.setColumnHidden(1, not any(icons))
+        self.tree.setColumnWidth(1, min(self.tree.sizeHintForColumn(1), em(self, 6.5)))
         simulated = sum(each.simulated for each in recordings)
         self._hint.setText(
             f"{simulated} of {len(recordings)} simulated" if simulated else "Drop files or folders here."

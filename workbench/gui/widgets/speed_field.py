@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QInputDialog, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QInputDialog, QMenu, QPushButton, QWidget
 
 from workbench.core.recording import Channel, Recording
 from workbench.dsp.speed import refine_rpm, tachometer_rpm
@@ -28,10 +28,8 @@ class SpeedField(QWidget):
         self.field.changed.connect(self.notice.clear)
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
-        measure = QToolButton()
-        measure.setText("Measure ")
+        measure = QPushButton("Measure  ")
         measure.setMenu(self.menu)
-        measure.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         column(row(self.field, measure), self.notice, into=self)
         self.setFocusProxy(self.field)
 

@@ -1,0 +1,141 @@
+import os
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QImage
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QMenu, QSlider, QSplitter
+
+from workbench.files import write_recording
+from workbench.gui.manual import show_manual
+from workbench.gui.widgets import dialogs
+from workbench.gui.window import DISCARD, SAVE, WORKSPACES, MainWindow
+from workbench.plots import theme
+from workbench.simulate import examples
+
+
+def choose(window, text):
+    actions = (action for menu in window.menus.findChildren(QMenu) for action in menu.actions())
+    next(action for action in actions if action.text().replace("&", "").startswith(text)).trigger()
+
+
+@pytest.fixture
+def analysis(shell, settle):
+    workspace = shell.show("inspect")
+    shell.work.add([examples.faulty_motor()])
+    settle()
+    return workspace.analysis
+
+
+def test_the_window_opens_before_the_numerical_libraries_load():
+    program = """
+import sys
+from PySide6.QtWidgets import QApplication
+from workbench.gui.app import open_window
+app = QApplication([])
+assert open_window().isVisible()
+print({"scipy.fft", "scipy.signal", "sklearn", "numba", "pyarrow"} & set(sys.modules))
+"""
+    result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, env=os.environ)
+    assert result.stdout.strip() == "set()", result.stderr
+
+
+def test_dropped_files_open_and_a_bad_one_is_named(window, shell, settle, tmp_path):
+    shell.show("inspect")
+    write_recording(tmp_path / "pompe n°3.csv", examples.faulty_motor())
+    (tmp_path / "empty.mat").touch()
+    dropped = QMimeData()
+    dropped.setUrls([QUrl.fromLocalFile(str(path)) for path in sorted(tmp_path.iterdir())])
+    button, keys = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    window.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, dropped, button, keys))
+    settle()
+    assert [each.name for each in shell.work.recordings] == ["pompe n°3"]
+    assert "empty.mat" in window.notice.text()
+
+
+@pytest.mark.parametrize("projector", [False, True])
+@pytest.mark.parametrize("name", WORKSPACES)
+def test_each_workspace_fits_a_small_screen(window, shell, settle, name, projector):
+    if projector:
+        choose(window, "Projector mode")
+    shell.work.add([examples.faulty_motor()])
+    shell.show(name)
+    settle()
+    assert window.minimumSizeHint().width() <= 1366
+    assert window.minimumSizeHint().height() <= 700
+
+
+@pytest.mark.parametrize("name", WORKSPACES)
+def test_the_tab_key_reaches_every_control(window, shell, settle, name):
+    shell.work.add([examples.faulty_motor()])
+    workspace = shell.show(name)
+    settle()
+    reached = set()
+    for _ in range(200):
+        window.focusNextChild()
+        reached.add(window.focusWidget())
+    controls = [
+        each
+        for kind in (QAbstractButton, QComboBox, QLineEdit, QSlider)
+        for each in workspace.findChildren(kind)
+    ]
+    usable = {each for each in controls if each.isVisible() and each.isEnabled()}
+    # Arrow keys move within a group of buttons, and a composite control takes the focus for its parts.
+    missed = {
+        each for each in usable - reached if each.parent() not in reached and not each.property("checkable")
+    }
+    assert usable
+    assert not missed
+
+
+def test_dark_and_projector_modes_reach_the_plots(window, analysis):
+    plot = analysis.timeline.waveform
+    size = plot.item.getAxis("left").style["tickFont"].pointSizeF()
+    choose(window, "Dark")
+    choose(window, "Projector mode")
+    assert plot.grab().toImage().pixelColor(1, 1).name() == theme.DARK.background
+    assert plot.item.getAxis("left").style["tickFont"].pointSizeF() > 1.3 * size
+
+
+def test_the_layout_is_remembered(window, analysis, qtbot):
+    columns = analysis.findChild(QSplitter, "columns")
+    columns.moveSplitter(330, 1)
+    window.close()
+    again = MainWindow()
+    qtbot.addWidget(again)
+    again.resize(1366, 768)
+    again.show()
+    again.shell.work.add([examples.healthy_motor()])
+    restored = again.show_workspace("inspect").findChild(QSplitter, "columns")
+    qtbot.waitUntil(lambda: restored.sizes()[0] == 330)
+
+
+def test_the_focused_plot_is_exported_from_the_menu(window, analysis, settle, monkeypatch, tmp_path):
+    monkeypatch.setattr(dialogs, "ask_save", lambda *_: tmp_path / "plot.png")
+    analysis.timeline.scalogram.setFocus()
+    choose(window, "Export the focused plot")
+    settle()
+    assert QImage(str(tmp_path / "plot.png")).size() == analysis.timeline.scalogram.size() * 2
+
+
+@pytest.mark.parametrize(
+    ("answer", "stays", "saved"), [(None, True, False), (DISCARD, False, False), (SAVE, False, True)]
+)
+def test_leaving_offers_to_save_a_signal_that_is_in_no_file(
+    window, shell, settle, monkeypatch, tmp_path, answer, stays, saved
+):
+    shell.work.add([replace(examples.healthy_motor(), simulated=False)])
+    monkeypatch.setattr(dialogs, "choose", lambda *_: answer)
+    monkeypatch.setattr(dialogs, "ask_save", lambda *_: tmp_path / "kept.mwork")
+    choose(window, "Quit")
+    settle()
+    assert (window.isVisible(), (tmp_path / "kept.mwork").exists()) == (stays, saved)
+
+
+def test_the_manual_opens_and_its_links_lead_on(shell):
+    manual = show_manual(shell)
+    assert "A first diagnosis" in manual.browser.toPlainText()
+    manual.browser.setSource(QUrl("methods.md"))
+    assert "coHOG" in manual.browser.toPlainText()
