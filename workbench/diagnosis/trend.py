@@ -33,8 +33,10 @@ def _sentence(key: str, level: Level, reading: Reading, from_history: bool, impa
     unit = "" if key == "kurtosis" or not reading.unit else " " + reading.unit_of(key)
     start = f"{reading.title(key)} is {level.value:.3g}{unit}"
     if from_history and level.baseline:
-        limit = level.danger if level.state == "danger" else level.alert
-        return f"{start}, {level.value / level.baseline:.1f} times its baseline ({level.state} from {limit:.3g})."
+        rise, limit = level.value / level.baseline, level.danger if level.state == "danger" else level.alert
+        return (
+            f"{start}, {rise:.{1 if rise < 10 else 0}f} times its baseline ({level.state} from {limit:.3g})."
+        )
     if key in BEARING_LINES:
         return f"{start}, {level.value / reading.band_rms:.0%} of its band: more than a sound bearing gives."
     return f"{start}: zone {reading.zone} of {reading.zone_basis}, {ZONE_MEANINGS.get(reading.zone or '')}."

@@ -100,7 +100,8 @@ class Baseline:
     def levels(self, reading: Reading, speed_ratio: float) -> dict[str, Level]:
         """Each indicator against this baseline.
 
-        At another speed the levels are far wider. Measured in another way, only velocities and kurtosis compare.
+        At another speed the levels are far wider. In another unit or at another sample rate, only
+        velocities and kurtosis can be compared.
         """
         alike = self.measured_alike(reading)
         allowance = (1.0 if alike else 1.5) if same_speed(speed_ratio) else most_rise(speed_ratio)
@@ -128,7 +129,8 @@ class Baseline:
             # A line rises from the noise early. It is dangerous once it dwarfs all that its band held before.
             danger = allowance * _ALERT * self.centre("band")
         elif key == "1x":
-            # A line that was lost in the noise may only have lain off the stated speed: it must then show overall.
+            # A line that was lost in the noise may only have lain off the stated speed. Its rise then
+            # counts only if the overall level shows it too.
             share = 0.5 if centre > 3 * self.reference.floors.get(key, 0.0) else _ALERT
             low = self.centre("velocity") or self.centre("low") * (reading.rpm or 0) / 60 / LOW_BAND_HZ[0]
             alert = max(alert, _ABOVE_NOISE * reading.floors[key], allowance * share * low)

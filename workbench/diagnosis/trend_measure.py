@@ -22,6 +22,7 @@ SpectrumKind = Literal["velocity", "measured", "envelope"]
 
 _USUAL_UNITS = {"acceleration": "g", "velocity": "mm/s", "displacement": "µm", "voltage": "V"}
 _FEWEST_SAMPLES = 256
+_LONGEST_S = 20.0
 _BLOCK_S = 0.1
 """A turn at 600 rpm, so that a fault which strikes on every turn is in every block."""
 _KNOCK = 2.0
@@ -62,7 +63,7 @@ def _without_knocks(channel: Channel) -> Channel:
 def _steady_part(recording: Recording) -> tuple[Channel, list[str]]:
     """The samples to measure, in the usual unit of their quantity, and what the user should know of them."""
     whole = recording.channel
-    span = excerpt(whole)
+    span = excerpt(whole, max(_LONGEST_S, _FEWEST_SAMPLES / whole.rate_hz))
     if span.stop - span.start < _FEWEST_SAMPLES:
         raise WorkbenchError(
             f"{recording.path or recording.name}: a trend needs at least {_FEWEST_SAMPLES} unbroken samples."

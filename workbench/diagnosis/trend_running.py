@@ -71,7 +71,7 @@ def same_speed(ratio: float) -> bool:
 
 
 def most_rise(ratio: float) -> float:
-    """How far a change of speed may lift a level: velocity grows with its cube, and a resonance may be near."""
+    """How far a change of speed may lift a level: by its cube, and threefold through a resonance."""
     return 3 * max(1.0, ratio) ** 3
 
 
@@ -121,7 +121,7 @@ def fell_silent(reading: Reading, reference: Reading, running_level: float, repa
 
 
 def started(reading: Reading, reference: Reading) -> bool:
-    """Whether `reference` was a standstill that nothing could show at the time, and this is the machine running.
+    """Whether `reference` was a standstill that nothing could show, and this is the machine running.
 
     Noise and tones then appear together, without the impacts that damage would bring.
     """

@@ -50,7 +50,7 @@ def write_levels(path: Path, timelines: Sequence[Timeline]) -> None:
     """One row per measurement, with each indicator's value, unit, baseline and alarm levels."""
     if path.suffix.lower() not in SUFFIXES:
         raise WorkbenchError(f"{path}: a spreadsheet's name must end in {' or '.join(SUFFIXES)}.")
-    present = {key for timeline in timelines for judgement in timeline.judgements for key in judgement.levels}
+    present = {key for timeline in timelines for key in timeline.indicators()}
     indicators = [key for key in INDICATORS if key in present]
     header = [*_COLUMNS, *(key + part for key in indicators for part in _PARTS)]
     write_sheet(path, header, (row for timeline in timelines for row in _rows(timeline, indicators)))

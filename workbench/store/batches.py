@@ -11,7 +11,9 @@ from pathlib import Path
 from workbench import files
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress, silent
+from workbench.core.recording import Recording
 from workbench.core.settings import ReadSettings
+from workbench.files.dataset import read_sheet_rows
 from workbench.files.table import read_table
 from workbench.store.entries import Event
 
@@ -74,6 +76,28 @@ def dated_rows(
     else:
         raise WorkbenchError(f"{source}: holds no recordings.")
     return (dated(row, by_file_date) for row in rows)
+
+
+def read_again(source: Path, settings: ReadSettings, index: int) -> Recording:
+    """The recording of one of `dated_rows`, which a long table cannot all keep in memory."""
+    if table := _table(source):
+        sheet = read_table(table)
+        rows = read_sheet_rows(
+            replace(sheet, rows=sheet.rows[index : index + 1]), table.parent, settings, silent
+        )
+    else:
+        rows = files.read_files(files.recording_files(source)[index : index + 1], settings)
+    (row,) = map(dated, rows)
+    if row.recording is None:
+        raise row.error or WorkbenchError(row.file)
+    return row.recording
+
+
+def is_history(source: Path) -> bool:
+    """Whether a table has a column of times, or a folder's files have dates in their names."""
+    if table := _table(source):
+        return any(row.text("time") for row in read_table(table).rows)
+    return any(time_in_name(path.name) for path in files.recording_files(source))
 
 
 def events_in(cells: Mapping[str, str], time: datetime, machine_id: int, point_id: int) -> list[Event]:

@@ -43,7 +43,7 @@ def delete(db: Connection, table: Table, entry_id: int) -> None:
 
 
 def undelete(db: Connection, table: Table, entry_id: int) -> None:
-    """Bring an entry back, with what it belongs to. If its name has been taken meanwhile, it gets a number."""
+    """Bring an entry back, with what it belongs to. If its name has been taken, it gets a number."""
     row = register.fetch(db, table, entry_id)
     parent_id = row[f"{_PARENTS[table]}_id"] if table in _PARENTS else None
     if parent_id:
@@ -61,10 +61,8 @@ def undelete(db: Connection, table: Table, entry_id: int) -> None:
 
 def contents(db: Connection) -> list[Deleted]:
     """What is in the bin, the last deleted first."""
-    selects = [
-        f"SELECT '{table}', id, {'text' if table == 'event' else 'name'}, deleted FROM {table} WHERE deleted > ''"
-        for table in ("site", *_PARENTS)
-    ]
+    names = {table: "text" if table == "event" else "name" for table in ("site", *_PARENTS)}
+    selects = [f"SELECT '{t}', id, {name}, deleted FROM {t} WHERE deleted > ''" for t, name in names.items()]
     rows = db.execute(" UNION ALL ".join(selects) + " ORDER BY deleted DESC")
     return [
         Deleted(table, entry_id, name, datetime.fromisoformat(time)) for table, entry_id, name, time in rows

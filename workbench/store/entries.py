@@ -11,6 +11,8 @@ from workbench.diagnosis.trend_reading import RANK, Reading, State
 
 DEFAULT_SITE = "My site"
 DIRECTIONS = ("horizontal", "vertical", "axial")
+Names = tuple[str, str, str]
+"""A site, a machine and a point."""
 End = Literal["drive", "non-drive"]
 
 
@@ -115,3 +117,22 @@ class Node:
     def points(self) -> list["Node"]:
         """The points at or under this node."""
         return [self] if self.kind == "point" else [each for node in self.children for each in node.points()]
+
+
+@dataclass
+class Imported:
+    """What an import did. `problems` has one sentence for each row that was left out, wholly or in part."""
+
+    added: int = 0
+    known: int = 0
+    deleted: int = 0
+    problems: list[str] = field(default_factory=list)
+    point_id: int | None = None
+    """The last point that was filed under."""
+
+    def summary(self, noun: str) -> str:
+        parts = [f"{self.added} {noun}{'' if self.added == 1 else 's'} added"]
+        parts += [f"{self.known} already there"] * bool(self.known)
+        parts += [f"{self.deleted} left in the bin"] * bool(self.deleted)
+        parts += [f"{len(self.problems)} with a problem"] * bool(self.problems)
+        return ", ".join(parts) + "."

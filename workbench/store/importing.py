@@ -1,7 +1,7 @@
 """Importing recordings and machine lists. Importing twice adds nothing twice."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -16,7 +16,7 @@ from workbench.files.sheet import SheetRow, read_sheet
 from workbench.files.table import parse_machine
 from workbench.store import batches, register
 from workbench.store.database import History
-from workbench.store.entries import DEFAULT_SITE, DIRECTIONS, Asset, Place, Point
+from workbench.store.entries import DEFAULT_SITE, DIRECTIONS, Asset, Imported, Names, Point
 from workbench.store.measurements import Refused, file_recording, merged
 from workbench.store.timeline import save_event, settle
 
@@ -47,38 +47,17 @@ _OTHER_COLUMNS = (
 )
 
 
-@dataclass
-class Imported:
-    """What an import did. `problems` has one sentence for each row that was left out, wholly or in part."""
-
-    added: int = 0
-    known: int = 0
-    deleted: int = 0
-    problems: list[str] = field(default_factory=list)
-    point_id: int | None = None
-    """The last point that was filed under."""
-
-    def summary(self, noun: str) -> str:
-        parts = [f"{self.added} {noun}{'' if self.added == 1 else 's'} added"]
-        parts += [f"{self.known} already there"] * bool(self.known)
-        parts += [f"{self.deleted} left in the bin"] * bool(self.deleted)
-        parts += [f"{len(self.problems)} with a problem"] * bool(self.problems)
-        return ", ".join(parts) + "."
-
-
-def _point_for(history: History, row: "files.Row", default: Place | None, per_channel: bool) -> Point:
-    """The point that a row's `site`, `machine` and `point` cells name; `default` fills those that are empty."""
+def _point_for(history: History, row: "files.Row", default: Names, per_channel: bool) -> Point:
+    """The point that a row's `site`, `machine` and `point` cells name. `default` fills empty ones."""
     site, machine, point = (row.cells.get(column) for column in ("site", "machine", "point"))
-    if default:
-        site, machine = site or default.site.name, machine or default.machine.name
-        if per_channel and not point:
-            point = f"{default.point.name} channel {row.cells.get('channel', '')}"
-        point = point or default.point.name
-    if not (machine and point):
+    if per_channel and not point:
+        point = f"{default[2]} channel {row.cells.get('channel', '')}"
+    site, machine, point = site or default[0], machine or default[1], point or default[2]
+    if not (machine.strip() and point.strip()):
         raise Refused(f"{row.file}: its row names no machine and point. Choose a point to import into.")
     with history.writing() as db:
         try:
-            return register.named_point(db, site or DEFAULT_SITE, machine, point)
+            return register.named_point(db, site.strip() or DEFAULT_SITE, machine, point)
         except WorkbenchError as error:
             raise Refused(f"{row.file}: {error}") from error
 
@@ -98,14 +77,12 @@ def _on_channel(recording: Recording, point: Point) -> Recording:
 def import_recordings(
     history: History,
     source: Path,
-    point_id: int | None = None,
+    default: Names = ("", "", ""),
     progress: Progress = silent,
     by_file_date: bool = False,
 ) -> Imported:
     """File a table or a folder. A bad file is left out; trouble with the history itself ends the import."""
     history.claim()
-    with history.reading() as db:
-        default = register.load_place(db, point_id) if point_id else None
     done, per_channel = Imported(), batches.channels_are_points(source)
     for row in batches.dated_rows(source, ReadSettings(), progress, by_file_date):
         try:

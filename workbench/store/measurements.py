@@ -241,7 +241,7 @@ def load_recording(history: History, measurement_id: int) -> Recording:
             f"{path}: the copy of {row['name']} is missing or damaged. "
             "Restore a backup, or file the original again."
         ) from error
-    return replace(at_place(recording, place), time=coding.time_from(row["time"]), path=None)
+    return replace(at_place(recording, place), time=coding.time_from(row["time"]))
 
 
 def change_time(db: Connection, measurement_id: int, time: datetime) -> None:

@@ -141,9 +141,14 @@ def load_place(db: Connection, point_id: int) -> Place:
     return Place(load_site(db, machine.site_id), machine, point)
 
 
+def named_site(db: Connection, site: str) -> int:
+    """The id of the site of that name. It is made if it is new."""
+    return find(db, "site", site) or save_site(db, Site(site)).id
+
+
 def named_machine(db: Connection, site: str, machine: str) -> Asset:
     """The machine of that name. It and its site are made if they are new."""
-    site_id = find(db, "site", site) or save_site(db, Site(site)).id
+    site_id = named_site(db, site)
     machine_id = find(db, "machine", machine, site_id)
     return load_machine(db, machine_id) if machine_id else save_machine(db, Asset(site_id, machine))
 

@@ -13,7 +13,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress, portion, silent
 from workbench.core.recording import Recording
 from workbench.diagnosis.trend import judge
-from workbench.diagnosis.trend_reading import Judgement, Reading, instant
+from workbench.diagnosis.trend_reading import INDICATORS, Judgement, Reading, instant
 from workbench.diagnosis.trend_running import same_speed, speed_ratio
 from workbench.store import coding, measurements, register
 from workbench.store.database import History
@@ -64,6 +64,23 @@ class Timeline:
             reason = f"Repaired on {repair.time:%Y-%m-%d} and not measured since. Before that: {reason}"
         since, last = self.measurements[first].time, self.measurements[newest].time
         return Condition(judgement.state, reason, since, last, newest + 1, judgement.excess)
+
+    def indicators(self) -> list[str]:
+        """Those that any measurement has."""
+        present = {key for judgement in self.judgements for key in judgement.levels}
+        return [key for key in INDICATORS if key in present]
+
+    def telling_indicators(self) -> list[str]:
+        """The two that say most: what first raised the present alarm, then the overall levels."""
+        causes = []
+        for judgement in reversed(self.judgements):
+            if judgement.state == "normal":
+                break
+            if judgement.state != "stopped" and judgement.cause:
+                causes.append(judgement.cause)
+        present = self.indicators()
+        ranked = dict.fromkeys([*causes[-1:], *causes[:1], "velocity", "overall", "low"])
+        return [key for key in ranked if key in present][:2]
 
     def baseline_for(self, index: int) -> int | None:
         """The earlier, normal measurement that began the baseline which this one was held against."""
@@ -136,7 +153,7 @@ def _measured_again(history: History, measurement: Measurement, fingerprint: str
 
 
 def load_timeline(history: History, point_id: int, progress: Progress = silent) -> Timeline:
-    """Judge a point. Recordings whose settings have changed are measured again, and the tree is brought up to date."""
+    """Judge a point, and bring the tree up to date. A change of settings measures its recordings again."""
     with history.reading() as db:
         place, point = register.load_place(db, point_id), register.fetch(db, "point", point_id)
         events = _events(db, place)
@@ -189,7 +206,8 @@ def recording_with_baseline(history: History, timeline: Timeline, index: int) ->
     def load(at: int) -> Recording:
         measurement = timeline.measurements[at]
         name = f"{place.machine.name} {place.point.name} {measurement.time:%Y-%m-%d %H:%M}"
-        return replace(measurements.load_recording(history, measurement.id), name=name)
+        recording = measurements.load_recording(history, measurement.id)
+        return replace(recording, name=name, path=recording.path or history.recordings)
 
     baseline = timeline.baseline_for(index)
     return replace(load(index), baseline=None if baseline is None else load(baseline))

@@ -1,0 +1,146 @@
+"""``report``: a PDF or a spreadsheet, from the machine history, a table or single recordings."""
+
+import argparse
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from workbench.cli.options import add_read_options, read_settings
+from workbench.cli.output import Output, aligned, describe, show_progress, warn
+from workbench.core.errors import WorkbenchError
+
+if TYPE_CHECKING:
+    from workbench.core.recording import Recording
+    from workbench.files import Row
+    from workbench.report.content import Page
+    from workbench.store.timeline import Timeline
+
+Failures = list[tuple[str, WorkbenchError]]
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="recordings, or one recording table; with none, the machine history",
+    )
+    parser.add_argument("--dataset", type=Path, metavar="TABLE", help="a recording table, or a folder")
+    parser.add_argument("--output", type=Path, required=True, metavar="FILE", help=".pdf, .xlsx or .csv")
+    group = parser.add_argument_group("from the machine history")
+    group.add_argument("--history", type=Path, metavar="FOLDER", help="its folder, if not the user's own")
+    group.add_argument("--site", help="only this site")
+    group.add_argument("--machine", help="only this machine")
+    add_read_options(parser)
+
+
+def _from_history(args: argparse.Namespace, as_pdf: bool) -> tuple[list["Page"], list["Timeline"]]:
+    from workbench.report import gathering
+    from workbench.store import History
+
+    with History(args.history) as history:
+        machines = gathering.select(history, args.site, args.machine)
+        if as_pdf:
+            return gathering.stored_pages(history, machines, show_progress), []
+        return [], [
+            each for points in gathering.stored_timelines(history, machines, show_progress) for each in points
+        ]
+
+
+def _single_pages(rows: "Iterable[Row]", failures: Failures) -> list["Page"]:
+    from workbench.files import require_rate
+    from workbench.report.content import recording_page
+
+    pages = []
+    for row in rows:
+        try:
+            if row.recording is None:
+                raise row.error or WorkbenchError(row.file)
+            require_rate(row.recording)
+            title = Path(row.file).name if Path(row.file).is_absolute() else row.file
+            pages.append(replace(recording_page(row.recording), title=title, subtitle=""))
+        except WorkbenchError as error:
+            failures.append((row.file, error))
+    return pages
+
+
+def _from_table(
+    args: argparse.Namespace, as_pdf: bool, failures: Failures
+) -> tuple[list["Page"], list["Timeline"]]:
+    """A table with times is a history. One without is so many separate recordings."""
+    from workbench.report.gathering import surveyed_pages
+    from workbench.store import batches
+    from workbench.store.survey import survey
+
+    source, settings = args.dataset, read_settings(args)
+    if as_pdf and not batches.is_history(source):
+        return _single_pages(batches.dated_rows(source, settings, show_progress), failures), []
+    found = survey(batches.dated_rows(source, settings, show_progress), batches.channels_are_points(source))
+    failures += [(row.file, row.error) for row in found.rows if row.error]
+
+    def load(timeline: "Timeline", index: int) -> "Recording":
+        recording = batches.read_again(source, settings, timeline.measurements[index].id)
+        if recording.baseline is None and (earlier := timeline.baseline_for(index)) is not None:
+            return replace(
+                recording, baseline=batches.read_again(source, settings, timeline.measurements[earlier].id)
+            )
+        return recording
+
+    name = "/".join(source.resolve().parts[-1 if source.is_dir() else -2 :])
+    return surveyed_pages(found.timelines, load, name) if as_pdf else [], found.timelines
+
+
+def run(args: argparse.Namespace) -> Output:
+    from workbench import files
+    from workbench.report.gathering import with_summaries
+    from workbench.report.spreadsheet import SUFFIXES, write_levels
+
+    output, as_pdf = args.output, args.output.suffix.lower() == ".pdf"
+    if not as_pdf and output.suffix.lower() not in SUFFIXES:
+        raise WorkbenchError(f"{output}: a report's name must end in .pdf, .xlsx or .csv.")
+    if sum(map(bool, (args.files, args.dataset, args.history or args.site or args.machine))) > 1:
+        raise WorkbenchError("Report on files, on a table or on the machine history: one of them at a time.")
+    if len(args.files) == 1 and (Path(args.files[0]).is_dir() or files.is_dataset(Path(args.files[0]))):
+        args.dataset, args.files = Path(args.files[0]), []
+    if args.dataset and output.resolve() == args.dataset.resolve():
+        raise WorkbenchError(f"{output}: is the table that is being read. Choose another name.")
+    if args.files and not as_pdf:
+        raise WorkbenchError(
+            f"{output}: a spreadsheet follows recordings through time. Give a table with times."
+        )
+    failures: Failures = []
+    if args.files:
+        pages, timelines = (
+            _single_pages(files.read_files(args.files, read_settings(args), show_progress), failures),
+            [],
+        )
+    else:
+        pages, timelines = (
+            _from_table(args, as_pdf, failures) if args.dataset else _from_history(args, as_pdf)
+        )
+    if not pages and not timelines:
+        raise failures[0][1] if failures else WorkbenchError("There are no measurements to report.")
+    for _, error in failures:
+        warn(describe(error))
+    if as_pdf:
+        from workbench.report.pdf import write_pdf
+
+        write_pdf(output, with_summaries(pages, always=bool(args.site and not args.machine)), show_progress)
+        listed = [
+            {"name": page.title, "state": page.state, "verdict": page.verdict.replace("\n", ". ")}
+            for page in pages
+        ]
+    else:
+        write_levels(output, timelines)
+        listed = [
+            {
+                "name": f"{each.place.machine.name} {each.place.point.name}".strip(),
+                "state": each.condition.state,
+                "verdict": each.condition.reason,
+            }
+            for each in timelines
+        ]
+    errors = [{"file": file, "error": describe(error)} for file, error in failures]
+    text = f"{aligned([list(each.values()) for each in listed])}\nWrote {output}."
+    return Output({"output": str(output), "reported": listed, "errors": errors}, text, failed=bool(failures))

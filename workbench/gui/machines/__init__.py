@@ -1,0 +1,1 @@
+"""The Machines workspace: the history of each machine, its trends and its reports."""

@@ -1,0 +1,124 @@
+"""Sites, machines and points, worst first."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from workbench.diagnosis.trend_reading import State
+from workbench.gui.widgets.recording_list import marker_icon
+from workbench.gui.widgets.text import em, tooltip
+from workbench.plots.trend import STATE_STYLES
+from workbench.store.entries import Node
+from workbench.store.register import name_key
+
+Key = tuple[str, int]
+"""A node's kind and id."""
+Path = tuple[Node, ...]
+"""A site, or a site and a machine, or those and a point."""
+
+
+@cache
+def state_icon(state: State | None) -> QIcon:
+    return marker_icon(STATE_STYLES[state] if state else None)
+
+
+def key_of(node: Node) -> Key:
+    return node.kind, node.id
+
+
+def path_to(nodes: Sequence[Node], key: Key | None) -> Path:
+    for node in nodes:
+        if key_of(node) == key:
+            return (node,)
+        if below := path_to(node.children, key):
+            return (node, *below)
+    return ()
+
+
+class _Item(QTreeWidgetItem):
+    """Its children are made when it is first opened: most of a large site is never looked at."""
+
+    def __init__(self, path: Path) -> None:
+        node, condition = path[-1], path[-1].condition
+        since = f"{condition.since:%Y-%m-%d}" if condition.since and condition.state != "normal" else ""
+        super().__init__([node.name, condition.state or "", since])
+        self.path = path
+        self.setIcon(0, state_icon(condition.state))
+        self.setToolTip(0, tooltip(f"{node.name}\n{condition.reason or 'Not measured yet.'}"))
+        if node.children:
+            self.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
+
+
+class MachineTree(QTreeWidget):
+    picked = Signal()
+    """The user chose another node."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.sites: Sequence[Node] = ()
+        self._items: dict[Key, _Item] = {}
+        self._wanted = ""
+        self.setAccessibleName("Machines, worst first")
+        self.setHeaderLabels(["Worst first", "State", "Since"])
+        self.setUniformRowHeights(True)
+        self.setIndentation(em(self, 0.8))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        for column, widest in ((1, "stopped"), (2, "2000-00-00")):
+            self.setColumnWidth(column, self.fontMetrics().horizontalAdvance(widest) + em(self, 0.7))
+        self.itemExpanded.connect(self._fill)
+        self.currentItemChanged.connect(lambda: self.picked.emit())
+
+    def path(self) -> Path:
+        item = self.currentItem()
+        return item.path if isinstance(item, _Item) else ()
+
+    def _matching(self, above: Path, nodes: Sequence[Node]) -> list[_Item]:
+        def matches(node: Node) -> bool:
+            return self._wanted in name_key(node.name) or any(map(matches, node.children))
+
+        everything = not self._wanted or any(self._wanted in name_key(node.name) for node in above)
+        items = [_Item((*above, node)) for node in nodes if everything or matches(node)]
+        self._items |= {key_of(item.path[-1]): item for item in items}
+        return items
+
+    def _fill(self, item: QTreeWidgetItem) -> None:
+        if isinstance(item, _Item) and not item.childCount():
+            item.addChildren(self._matching(item.path, item.path[-1].children))
+
+    def _open(self, key: Key) -> None:
+        if item := self._items.get(key):
+            self._fill(item)
+            item.setExpanded(True)
+
+    def show_sites(self, sites: Sequence[Node], chosen: Key | None = None) -> None:
+        """Keep what is open and chosen, unless `chosen` names another node. At first, choose the worst."""
+        opened = [key for key, item in self._items.items() if item.isExpanded()]
+        fallbacks = [chosen, *(key_of(node) for node in reversed(self.path()))]
+        new = [key_of(site) for site in sites if key_of(site) not in self._items]
+        scrolled, self.sites = self.verticalScrollBar().value(), sites
+        with QSignalBlocker(self):
+            self.clear()
+            self._items = {}
+            self.addTopLevelItems(self._matching((), sites))
+            for key in (*new, *opened):
+                self._open(key)
+            self.verticalScrollBar().setValue(scrolled)
+            fallbacks += [key for key in self._items if key[0] == "machine"][:1] + list(self._items)[:1]
+            for key in fallbacks:
+                for node in path_to(sites, key)[:-1]:
+                    self._open(key_of(node))
+                if key in self._items:
+                    self.setCurrentItem(self._items[key])
+                    break
+
+    def find_names(self, text: str) -> None:
+        self._wanted = name_key(text)
+        before = self.path()
+        self.show_sites(self.sites)
+        if self.path() != before:
+            self.picked.emit()

@@ -1,0 +1,76 @@
+"""Saving the open work, and opening it again."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from workbench import store
+from workbench.gui.widgets import dialogs
+from workbench.gui.workspace import Shell
+
+if TYPE_CHECKING:
+    from workbench.gui.window import MainWindow
+
+_CLOSE = "Close them"
+_FILTER = f"Motor Workbench work (*{store.WORK_SUFFIX})"
+
+
+def _remember(shell: Shell, path: Path) -> None:
+    shell.window.setWindowFilePath(str(path))
+    shell.window.setWindowTitle(f"{path.stem} – Motor Workbench".replace("[*]", "[*][*]"))
+
+
+def _save(shell: Shell, path: Path) -> None:
+    states = cast("MainWindow", shell.window).workspace_states()
+    work = store.SavedWork(shell.work.recordings, shell.work.current, shell.work.model, states)
+
+    def saved(_: None) -> None:
+        _remember(shell, path)
+        shell.notify(f"Saved {path}.")
+        if shell.work.recordings == work.recordings:
+            shell.work.mark_saved()
+
+    # It takes no progress callback, so that closing the window waits for it and does not cancel it.
+    shell.jobs.submit(
+        f"save {path}", lambda _: store.save_work(path, work), saved, title="Saving the work", interrupt=False
+    )
+
+
+def save_work(shell: Shell) -> None:
+    """Save to the work's own file. Ask for one if it has none, or if nothing is open."""
+    if shell.window.windowFilePath() and shell.work.recordings:
+        _save(shell, Path(shell.window.windowFilePath()))
+    else:
+        save_work_as(shell)
+
+
+def save_work_as(shell: Shell) -> None:
+    name = Path(shell.window.windowFilePath() or "work").stem
+    if path := dialogs.ask_save(shell, "Save the open work", name, _FILTER):
+        _save(shell, path)
+
+
+def open_work(shell: Shell, path: Path | None = None) -> None:
+    """Open saved work. What is open is closed only once the file has loaded, and never unasked if unsaved."""
+    chosen = path or next(iter(dialogs.ask_open(shell, "Open saved work", _FILTER)), None)
+    if chosen is None:
+        return
+    answer: str | None = _CLOSE
+    if shell.work.unsaved:
+        question = "Some labels, settings or signals of the open recordings are not saved."
+        answer = dialogs.choose(shell, question, "Keep them open too", _CLOSE)
+    if answer is None:
+        return
+
+    def opened(work: store.SavedWork) -> None:
+        kept = () if answer == _CLOSE else shell.work.recordings
+        shell.work.set_recordings((*kept, *work.recordings), work.current)
+        if work.model is not None or not kept:
+            shell.work.set_model(work.model)
+        cast("MainWindow", shell.window).restore_workspace_states(work.states)
+        _remember(shell, chosen)
+        if not kept:
+            shell.work.mark_saved()
+
+    shell.jobs.submit(
+        "open work", lambda progress: store.load_work(chosen, progress), opened, title="Opening the work"
+    )

@@ -1,0 +1,184 @@
+"""One indicator of a measurement point through time, with its alarm levels, notes and repairs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+
+from workbench.diagnosis.trend_reading import CLOCK_ZONE, INDICATORS, Level, State, instant
+from workbench.plots import theme as colours
+from workbench.plots.base import Plot, Table
+from workbench.plots.theme import Theme
+from workbench.store.entries import Event
+from workbench.store.timeline import Timeline
+
+STATE_STYLES: dict[State, tuple[str, str]] = {
+    "normal": (colours.GOOD, "o"),
+    "alert": (colours.WARNING, "t1"),
+    "danger": (colours.BAD, "d"),
+    "stopped": (colours.SECOND, "s"),
+}
+"""The colour and the marker of each state."""
+
+_REACH_PIXELS = 12
+_DAY_S = 86_400.0
+_MOST_MARKERS = 400
+
+
+class TrendPlot(Plot):
+    """Each marker has the state of its whole reading; the line and the levels are the indicator's."""
+
+    chosen = Signal(int)
+    """The user clicked the measurement with this index, or pressed Enter on it."""
+
+    def __init__(self, *, theme: Theme | None = None) -> None:
+        super().__init__(x_label="Date", theme=theme)
+        axis = pg.DateAxisItem(utcOffset=-int(CLOCK_ZONE.utcoffset(None).total_seconds()))
+        self.item.setAxisItems({"bottom": axis})
+        axis.enableAutoSIPrefix(False)
+        self._style_frame()
+        self.show_grid()
+        self.timeline: Timeline | None = None
+        self.indicator = "overall"
+        self.selected: int | None = None
+        self._logarithmic = False
+        self._points = np.empty((0, 2))
+        self.curves = {
+            name: pg.PlotCurveItem(pen=pg.mkPen(colour, style=style), connect="finite")
+            for name, colour, style in (
+                ("baseline", colours.SECOND, Qt.PenStyle.DotLine),
+                ("alert", colours.WARNING, Qt.PenStyle.DashLine),
+                ("danger", colours.BAD, Qt.PenStyle.DashLine),
+                ("value", colours.SIGNAL, Qt.PenStyle.SolidLine),
+            )
+        }
+        self.markers = {
+            state: pg.ScatterPlotItem(symbol=symbol, size=8 if symbol in "os" else 10, pen=None, brush=colour)
+            for state, (colour, symbol) in STATE_STYLES.items()
+        }
+        self._ring = pg.ScatterPlotItem(size=17, brush=None, pen=pg.mkPen(colours.SIGNAL, width=2))
+        for item in (*self.curves.values(), *self.markers.values(), self._ring):
+            self.item.addItem(item, ignoreBounds=True)
+        self.set_legend(())
+        assert self._legend is not None
+        self._legend.setOffset((6, 2))  # Trends rise to the right.
+        self._legend.setColumnCount(3)
+        self.event_lines: list[pg.InfiniteLine] = []
+        self.scene().sigMouseClicked.connect(self._clicked)
+
+    def _levels(self) -> list[Level | None]:
+        """None where the indicator was not measured, or was in another unit than it is now."""
+        if not self.timeline or not self.timeline.measurements:
+            return []
+        units = [each.reading.unit_of(self.indicator) for each in self.timeline.measurements]
+        levels = [each.levels.get(self.indicator) for each in self.timeline.judgements]
+        newest = max((index for index, level in enumerate(levels) if level), default=0)
+        reading = self.timeline.measurements[newest].reading
+        self.set_title(reading.title(self.indicator))
+        self.set_axes("Date", units[newest])
+        return [level if unit == units[newest] else None for level, unit in zip(levels, units, strict=True)]
+
+    def show_trend(self, timeline: Timeline, indicator: str, logarithmic: bool = False) -> None:
+        self.timeline, self.indicator, self._logarithmic = timeline, indicator, logarithmic
+        blank = (None,) * 4
+        table = np.array([level or blank for level in self._levels()], dtype=float).reshape(-1, 4)
+        seconds = np.array([instant(each.time) for each in timeline.measurements])
+        states = np.array([each.state for each in timeline.judgements], dtype=str)
+        stopped = states == "stopped"
+        if logarithmic:
+            table = np.log10(np.where(table > 0, table, np.nan))
+        running = table[~stopped, 0][np.isfinite(table[~stopped, 0])]
+        # A standstill's numbers are those of the sensor's noise: it sits on the floor, off the line.
+        table[stopped, 0] = running.min() - 0.1 if logarithmic and len(running) else 0.0
+        self._points = np.column_stack([seconds, table[:, 0]])
+        self.item.getAxis("left").setLogMode(logarithmic)
+        for column, name in enumerate(Level._fields):
+            self.curves[name].setData(seconds, np.where(stopped, np.nan, table[:, column]))
+        # Of a long history's markers, only those where the state changes and an even share are drawn.
+        drawn = np.arange(len(states)) % (1 + len(states) // _MOST_MARKERS) == 0
+        drawn |= (states != np.roll(states, 1)) | (states != np.roll(states, -1))
+        for state, marker in self.markers.items():
+            marker.setData(pos=self._points[drawn & (states == state) & np.isfinite(table[:, 0])])
+        levels = [name for name in Level._fields[:0:-1] if np.isfinite(self.curves[name].yData).any()]
+        self.set_legend((self.curves[name], name.title()) for name in levels)
+        self._draw_events(timeline.events)
+        self.set_message(
+            "" if np.isfinite(table[:, 0]).any() else f"{INDICATORS[indicator]} was not measured."
+        )
+        self.select(None)
+        self.reset_view()
+
+    def _draw_events(self, events: Sequence[Event]) -> None:
+        for line in self.event_lines:
+            self.item.removeItem(line)
+        self.event_lines = [
+            pg.InfiniteLine(
+                instant(event.time),
+                pen=pg.mkPen(colours.MARK if event.kind == "repair" else colours.SECOND),
+                label=event.kind.title(),
+                labelOpts={"position": 0.93 if event.kind == "repair" else 0.82, "color": colours.SECOND},
+            )
+            for event in events[-_MOST_MARKERS // 10 :]
+        ]
+        for line in self.event_lines:
+            self.item.addItem(line, ignoreBounds=True)
+
+    def select(self, index: int | None) -> None:
+        self.selected = index
+        points = self._points[:0] if index is None else self._points[index : index + 1]
+        self._ring.setData(pos=points[np.isfinite(points[:, 1])])
+
+    def reset_view(self) -> None:
+        """All readings and events, and the alarm levels."""
+        if not len(self._points):
+            return
+        seconds = [*self._points[[0, -1], 0], *(line.value() for line in self.event_lines)]
+        spare = 0.0 if max(seconds) > min(seconds) else _DAY_S
+        self.view.setXRange(min(seconds) - spare, max(seconds) + spare, padding=0.03)
+        heights = np.concatenate([self._points[:, 1], *(curve.yData for curve in self.curves.values())])
+        if len(heights := heights[np.isfinite(heights)]):
+            low = heights.min() if self._logarithmic else 0.0
+            self.view.setYRange(low, heights.max() if heights.max() > low else low + 1, padding=0.07)
+
+    def _nearest(self, x: float, y: float) -> int | None:
+        pixels = np.hypot(*((self._points - (x, y)) / self.view.viewPixelSize()).T)
+        close = np.flatnonzero(pixels <= _REACH_PIXELS)
+        return int(close[np.argmin(pixels[close])]) if len(close) else None
+
+    def _clicked(self, event: Any) -> None:
+        point: QPointF = self.view.mapSceneToView(event.scenePos())
+        if (
+            event.button() == Qt.MouseButton.LeftButton
+            and (index := self._nearest(point.x(), point.y())) is not None
+        ):
+            self.select(index)
+            self.chosen.emit(index)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Page Up and Page Down step through the measurements, and Enter opens one."""
+        last = len(self._points) - 1
+        if last >= 0 and (step := {Qt.Key.Key_PageUp: -1, Qt.Key.Key_PageDown: 1}.get(Qt.Key(event.key()))):
+            self.select(last if self.selected is None else min(max(self.selected + step, 0), last))
+        elif last >= 0 and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.chosen.emit(last if self.selected is None else self.selected)
+        else:
+            super().keyPressEvent(event)
+
+    def readout(self, x: float, y: float) -> str:
+        if not self.timeline or (index := self._nearest(x, y)) is None:
+            return "Click a marker to open its recording."
+        judgement = self.timeline.judgements[index]
+        level = judgement.levels.get(self.indicator)
+        value = f" · {level.value:.3g} {self.y_label}" if level else ""
+        return f"{self.timeline.measurements[index].time:%Y-%m-%d %H:%M} · {judgement.state}{value}"
+
+    def table(self) -> Table:
+        timeline = self.timeline
+        rows = (
+            zip(timeline.measurements, timeline.judgements, self._levels(), strict=True) if timeline else ()
+        )
+        header = ("Time", "State", f"{self.title} ({self.y_label})", "Baseline", "Alert", "Danger")
+        return header, [(each.time, judgement.state, *level) for each, judgement, level in rows if level]
