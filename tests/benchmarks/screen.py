@@ -29,7 +29,7 @@ class Screen:
 
     def wait(self, time_s):
         loop = QEventLoop()
-        QTimer.singleShot(round(1000 * time_s), Qt.TimerType.PreciseTimer, loop, loop.quit)
+        QTimer.singleShot(round(1000 * time_s), loop.quit)
         loop.exec()
 
     def until(self, condition, limit_s=600):

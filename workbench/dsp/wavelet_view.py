@@ -23,7 +23,7 @@ MOST_SLOW_SAMPLES = 2**20
 
 @dataclass(frozen=True, eq=False)
 class ScalogramView:
-    magnitudes: NDArray[np.float32]
+    magnitudes: NDArray[np.floating]
     start_s: float
     stop_s: float
     frequencies_hz: NDArray[np.float64]

@@ -75,6 +75,10 @@ class Plot(pg.PlotWidget):
     def theme(self) -> Theme:
         return self._fixed_theme or appearance.theme
 
+    @property
+    def type_height(self) -> int:
+        return QFontMetrics(QApplication.font()).height()
+
     def set_title(self, title: str) -> None:
         if title != self.title:
             self.title = title
@@ -184,7 +188,7 @@ class Plot(pg.PlotWidget):
         # A title that is wider than the plot is cut off; it must not push the axes out of view.
         self.item.titleLabel.updateMin = lambda: None
         self.item.titleLabel.setMinimumSize(0, 0)
-        height = QFontMetrics(QApplication.font()).height() + 6 if self.title else 0
+        height = self.type_height + 6 if self.title else 0
         self.item.titleLabel.setMaximumHeight(height)
         self.item.layout.setRowFixedHeight(0, height)
         self.label_axis(self.item.getAxis("bottom"), self.x_label if self.names_x_axis else "")

@@ -31,7 +31,7 @@ def picture(plot: Plot, size: QSize | None = None) -> QImage:
     image.setDevicePixelRatio(PICTURE_SCALE)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        plot.paint_into(painter, QRectF(0, 0, *(size or plot.size()).toTuple()), size)  # type: ignore[misc]
+        plot.paint_into(painter, QRectF(0, 0, *(size or plot.size()).toTuple()), size)
     return image
 
 

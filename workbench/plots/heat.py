@@ -66,5 +66,5 @@ class HeatPlot(Plot):
         self._scale.setPen(self.theme.muted)
         self._scale.setTextPen(self.theme.muted)
         self._scale.setTickFont(QApplication.font())
-        self._scale.setWidth(3.4 * self.fontMetrics().height())
+        self._scale.setWidth(3.4 * self.type_height)
         self.label_axis(self._scale, self.bar_label)

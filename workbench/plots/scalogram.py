@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 
 from workbench.core import units
 from workbench.plots.band import BandRegion
-from workbench.plots.base import Table
+from workbench.plots.base import Plot, Table
 from workbench.plots.heat import HeatPlot
 from workbench.plots.theme import Theme
 
@@ -21,6 +21,8 @@ def _decibels(magnitudes: NDArray[np.floating]) -> NDArray[np.floating]:
 
 class ScalogramPlot(HeatPlot):
     """`show_image` gives the whole picture; `show_detail` lays a sharper part over it."""
+
+    _above: Plot | None = None
 
     def __init__(self, title: str = "Scalogram", *, theme: Theme | None = None) -> None:
         super().__init__(title, "Time (s)", "Frequency (Hz)", theme=theme)
@@ -71,6 +73,19 @@ class ScalogramPlot(HeatPlot):
     def show_band(self, low_hz: float, high_hz: float) -> None:
         self._band_hz = (low_hz, high_hz)
         self.band.show_band(low_hz, high_hz, self._heights)
+
+    def line_up_under(self, above: Plot) -> None:
+        """Give a plot above this one the same left and right edges, so that they share one time axis."""
+        self._above, above.names_x_axis = above, False
+        above.label_axis(above.item.getAxis("bottom"), "")
+        self.restyle()
+
+    def restyle(self) -> None:
+        super().restyle()
+        if self._above is not None:
+            for plot in (self._above, self):
+                plot.item.getAxis("left").setWidth(3.8 * self.type_height)
+            self._above.item.layout.setContentsMargins(4, 2, self.right_margin, 2)
 
     def reset_view(self) -> None:
         self.view.setXRange(*self._whole_s, padding=0)

@@ -81,6 +81,20 @@ class SpectrumPlot(Plot):
         self._redraw()
         self._annotate()
 
+    def show_averaged(
+        self,
+        spectrum: Spectrum,
+        behind: Spectrum | None = None,
+        behind_name: str = "",
+        name: str = "Spectrum",
+    ) -> None:
+        """Also say in the title how it was measured, or why the other one cannot stand behind it."""
+        detail = f"{spectrum.resolution_hz:.3g} Hz lines, {spectrum.averages} averaged"
+        if behind and behind.unit != spectrum.unit:
+            detail, behind = f"not compared: {behind_name} is in {units.display(behind.unit)}", None
+        self._name = f"{name} · {detail}"
+        self.show_spectrum(spectrum, behind, behind_name)
+
     def set_name(self, name: str) -> None:
         """The title, to which the cursor's reading is added."""
         self._name = name

@@ -4,7 +4,6 @@ from typing import Any
 
 from PySide6.QtWidgets import QTabWidget
 
-from workbench.core import units
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
 from workbench.core.recording import Channel, Recording
@@ -89,7 +88,7 @@ class Evidence(QTabWidget):
 
     def selected(self) -> Channel | None:
         span = self._timeline.waveform.selection
-        channel = self._recording and self._recording.channel
+        channel = self._recording.channel if self._recording else None
         return channel.cut(span.start, span.stop) if channel and span else channel
 
     def refresh(self, *, moving: bool = False) -> None:
@@ -118,18 +117,14 @@ class Evidence(QTabWidget):
             return
         settings, (other, name) = self.controls.settings(channel), self._other()
         other_settings = self.controls.settings(other)
-        part = "selection, " if self._timeline.waveform.selection else ""
+        title = "Selection" if self._timeline.waveform.selection else "Spectrum"
 
         def work(progress: Progress) -> tuple[Spectrum, Spectrum | None]:
-            return amplitude_spectrum(channel, settings), other and amplitude_spectrum(other, other_settings)
+            behind = amplitude_spectrum(other, other_settings) if other else None
+            return amplitude_spectrum(channel, settings), behind
 
         def done(spectra: tuple[Spectrum, Spectrum | None]) -> None:
-            spectrum, behind = spectra
-            title = f"Spectrum · {part}{spectrum.resolution_hz:.3g} Hz lines, {spectrum.averages} averaged"
-            if behind and behind.unit != spectrum.unit:
-                title, behind = f"Spectrum · not compared: {name} is in {units.display(behind.unit)}", None
-            self.spectrum.set_name(title)
-            self.spectrum.show_spectrum(spectrum, behind, name)
+            self.spectrum.show_averaged(*spectra, name, title)
 
         self._jobs.submit("inspect spectrum", work, done, self.spectrum.set_message, interrupt=False)
 

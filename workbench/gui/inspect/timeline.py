@@ -10,10 +10,8 @@ from workbench.dsp.wavelet_view import ScalogramView, scalogram_view
 from workbench.gui.jobs import Jobs
 from workbench.gui.widgets.fields import Choice, NumberField
 from workbench.gui.widgets.panels import Section, row
-from workbench.gui.widgets.text import em
 from workbench.plots.overview import Overview
 from workbench.plots.scalogram import ScalogramPlot
-from workbench.plots.theme import appearance
 from workbench.plots.waveform import WaveformPlot
 
 REST_MS = 40
@@ -29,8 +27,8 @@ class Timeline(QObject):
         self._unit: str | None = None
         self._drawn = slice(0, 0)
         self.waveform = WaveformPlot("Waveform · drag to select, scroll to zoom", selectable=True)
-        self.waveform.names_x_axis = False
         self.scalogram = ScalogramPlot()
+        self.scalogram.line_up_under(self.waveform)
         self.section = Section("Time")
         self.start, self.stop = NumberField("start"), NumberField("end")
         self.start.setAccessibleName("Start of the selection")
@@ -48,8 +46,6 @@ class Timeline(QObject):
             field.changed.connect(self._select_typed)
         for choice in (self.wavelet, self.log):
             choice.chosen.connect(self.draw_scalogram)
-        appearance.changed.connect(self._line_up)
-        self._line_up()
 
     def show_channel(self, channel: Channel) -> None:
         self.say("Drawing…")
@@ -133,11 +129,6 @@ class Timeline(QObject):
         times_s = self.scalogram.view.viewRange()[0]
         if self._channel and not np.allclose(times_s, self.waveform.view.viewRange()[0], rtol=1e-12, atol=0):
             self.waveform.view.setXRange(*times_s, padding=0)
-
-    def _line_up(self) -> None:
-        for plot in (self.waveform, self.scalogram):
-            plot.item.getAxis("left").setWidth(em(plot, 3.8))
-        self.waveform.item.layout.setContentsMargins(4, 2, self.scalogram.right_margin, 2)
 
     def _show_selection(self, span: slice | None) -> None:
         for field, index in ((self.start, span and span.start), (self.stop, span and span.stop)):

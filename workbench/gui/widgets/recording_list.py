@@ -16,14 +16,17 @@ from workbench.plots import theme
 
 
 def class_icon(label: str | None) -> QIcon:
-    """A class's marker in its colour; a ring for no class."""
+    return marker_icon(theme.class_style(label) if label else None)
+
+
+def marker_icon(style: theme.ClassStyle | None) -> QIcon:
+    """A marker in its colour; a ring for none."""
     picture = QPixmap(32, 32)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(16, 16)
-        if label:
-            style = theme.class_style(label)
+        if style:
             drawSymbol(painter, style.symbol, 22, mkPen(None), mkBrush(style.colour))
         else:
             drawSymbol(painter, "o", 18, mkPen(theme.SECOND, width=3), mkBrush(None))

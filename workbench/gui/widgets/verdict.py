@@ -9,7 +9,7 @@ from workbench.diagnosis.severity import ZONE_MEANINGS
 from workbench.gui.widgets.text import SIGNS, Text, set_style_property, tooltip
 from workbench.gui.workspace import Level
 
-_LEVELS: dict[str, Level] = {"healthy": "good", "fault": "error", "inconclusive": "warning"}
+LEVELS: dict[str, Level] = {"healthy": "good", "fault": "error", "inconclusive": "warning"}
 
 
 def levels_text(diagnosis: Diagnosis) -> str:
@@ -84,7 +84,7 @@ class VerdictView(QFrame):
     def show_diagnosis(
         self, diagnosis: Diagnosis, remarks: tuple[str, ...] = (), simulated: bool = False
     ) -> None:
-        level = _LEVELS[diagnosis.verdict]
+        level = LEVELS[diagnosis.verdict]
         self.say(f"{SIGNS[level]} {diagnosis.headline}{' (simulated)' if simulated else ''}", level)
         self.diagnosis = diagnosis
         self.levels.setText(levels_text(diagnosis))
