@@ -37,7 +37,7 @@ def test_a_site_gets_a_summary_and_one_page_for_each_machine_worst_first(cli, hi
     result = cli("report", "--output", tmp_path / "a.pdf", "--json")
     assert [each["state"] for each in result.json["reported"]] == ["danger", "normal", None]
     summary, worst, sound, spare = page_texts(tmp_path / "a.pdf")
-    assert summary.startswith(HOSTILE[0])
+    assert HOSTILE[0] in summary and "2024-01-07" in summary
     assert "1 danger · 1 normal" in summary
     assert summary.index("Насос") < summary.index("Fan") < summary.index("Spare")
     for expected in (
@@ -56,7 +56,7 @@ def test_a_site_gets_a_summary_and_one_page_for_each_machine_worst_first(cli, hi
         "BPFO 3.585",
     ):
         assert expected in worst
-    assert "Normal at DE since 2024-01-01" in sound
+    assert "DE: Normal since 2024-01-01" in sound
     assert "Not measured yet" in spare
 
 

@@ -96,7 +96,7 @@ class Watch:
 
         baseline, ratio = self._nearest(reading)
         levels = baseline.levels(reading, ratio)
-        raised = {key for key, level in levels.items() if level.excess >= 1}
+        raised = {key: level.state for key, level in levels.items() if level.excess >= 1}
         calm = not raised
         impact_hz = 0.0 if calm else baseline.impact_rate_hz(reading, ratio)
         if baseline.measured_alike(reading) and same_speed(ratio):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from statistics import median
 
 from workbench.diagnosis.severity import SMALL_MACHINE_LIMITS
-from workbench.diagnosis.trend_reading import BEARING_LINES, LOW_BAND_HZ, Beat, Level, Reading
+from workbench.diagnosis.trend_reading import BEARING_LINES, LOW_BAND_HZ, Beat, Level, Reading, State
 from workbench.diagnosis.trend_running import is_hum, most_rise, same_speed
 
 _ALERT = 2.0
@@ -71,14 +71,14 @@ class Baseline:
         self._count = 0
         self.standing: set[str] = set()
         """The indicators that were in alarm at both of the last two readings."""
-        self._raised: set[str] = set()
+        self._raised: dict[str, State] = {}
         self._series: dict[str, _Series] = defaultdict(_Series)
         self._beats: list[Beat] = []
-        self.follow(reference, 1.0, set())
+        self.follow(reference, 1.0, {})
 
-    def follow(self, reading: Reading, speed_ratio: float, raised: set[str]) -> None:
+    def follow(self, reading: Reading, speed_ratio: float, raised: dict[str, State]) -> None:
         """Take note of a reading at this speed. It is learned from only if no indicator is `raised`."""
-        self.standing, self._raised = raised & self._raised, raised
+        self.standing, self._raised = raised.keys() & self._raised.keys(), raised
         if raised:
             return
         self._count += 1
@@ -114,7 +114,9 @@ class Baseline:
             levels[key] = self._level(key, reading, allowance) if comparable else Level(value)
         levels["impacts"] = self._impacts(reading, speed_ratio)[0] if alike else Level(deepest(reading))
         for key in self.standing.intersection(levels):
-            levels[key] = levels[key]._replace(alert=(alert := levels[key].alert) and _CLEARS_AT * alert)
+            value, usual, alert, danger = levels[key]
+            danger = danger and danger * (_CLEARS_AT if self._raised[key] == "danger" else 1)
+            levels[key] = Level(value, usual, alert and _CLEARS_AT * alert, danger)
         return levels
 
     def _level(self, key: str, reading: Reading, allowance: float) -> Level:

@@ -153,12 +153,21 @@ def measure(recording: Recording) -> Reading:
     )
 
 
+def velocity_spectrum(channel: Channel, rpm: float | None, lines: int) -> Spectrum:
+    """To 1000 Hz or ten orders. Lines under the ISO band and the cage's speed hold only drift, and are cut."""
+    low_hz, high_hz = LOW_BAND_HZ
+    if rpm:
+        low_hz, high_hz = min(low_hz, 0.3 * rpm / 60), max(high_hz, 10 * rpm / 60)
+    spectrum = amplitude_spectrum(channel, SpectrumSettings("velocity", "mm/s", high_hz, lines))
+    return replace(spectrum, amplitudes=np.where(spectrum.frequencies_hz < low_hz, 0, spectrum.amplitudes))
+
+
 def spectra(recording: Recording, lines: int) -> dict[SpectrumKind, Spectrum]:
     """The spectra that are compared from date to date, each with at most `lines` lines."""
     channel, _ = _steady_part(recording)
     found: dict[SpectrumKind, Spectrum] = {}
     if can_integrate(channel):
-        found["velocity"] = amplitude_spectrum(channel, SpectrumSettings("velocity", "mm/s", 1000.0, lines))
+        found["velocity"] = velocity_spectrum(channel, recording.rpm, lines)
     found["measured"] = amplitude_spectrum(channel, SpectrumSettings(lines=lines))
     found["envelope"] = Demodulator(channel).spectrum(wide_band(channel.rate_hz))
     return {kind: _thinned(spectrum, lines) for kind, spectrum in found.items()}

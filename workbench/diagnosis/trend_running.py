@@ -1,5 +1,7 @@
 """Whether a machine is turning, and at what speed, told from its tones where nothing states it."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from workbench.diagnosis.trend_reading import Reading, Tone
@@ -29,13 +31,20 @@ def seems_idle(reading: Reading) -> bool:
     return not reading.tones or is_hum(reading.tones[0].frequency_hz, reading.resolution_hz)
 
 
+@lru_cache(maxsize=64)
+def _distinct(tones: tuple[Tone, ...], resolution_hz: float) -> list[Tone]:
+    kept: list[Tone] = []
+    for tone in tones:
+        hz = tone.frequency_hz
+        fixed = hz < 130 and is_hum(hz, resolution_hz, 2)
+        if not fixed and all(abs(hz - other.frequency_hz) > 4 * _TONE_TOLERANCE * hz for other in kept):
+            kept.append(tone)
+    return kept
+
+
 def _shaft_tones(reading: Reading) -> list[Tone]:
-    """All tones but the one at twice the mains frequency, which stays put when the speed changes."""
-    return [
-        tone
-        for tone in reading.tones
-        if tone.frequency_hz > 130 or not is_hum(tone.frequency_hz, reading.resolution_hz, 2)
-    ]
+    """Without close sidebands, which match under any factor, and twice the mains, which never moves."""
+    return _distinct(reading.tones, reading.resolution_hz)
 
 
 def tone_ratio(reading: Reading, reference: Reading) -> float | None:

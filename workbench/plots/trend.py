@@ -56,7 +56,7 @@ class TrendPlot(Plot):
             )
         }
         self.markers = {
-            state: pg.ScatterPlotItem(symbol=symbol, size=8 if symbol in "os" else 10, pen=None, brush=colour)
+            state: pg.ScatterPlotItem(symbol=symbol, pen=None, brush=colour)
             for state, (colour, symbol) in STATE_STYLES.items()
         }
         self._ring = pg.ScatterPlotItem(size=17, brush=None, pen=pg.mkPen(colours.SIGNAL, width=2))
@@ -78,7 +78,8 @@ class TrendPlot(Plot):
         newest = max((index for index, level in enumerate(levels) if level), default=0)
         reading = self.timeline.measurements[newest].reading
         self.set_title(reading.title(self.indicator))
-        self.set_axes("Date", units[newest])
+        first, last = (self.timeline.measurements[index].time for index in (0, -1))
+        self.set_axes(f"Date ({first:%Y-%m-%d} to {last:%Y-%m-%d})", units[newest])
         return [level if unit == units[newest] else None for level, unit in zip(levels, units, strict=True)]
 
     def show_trend(self, timeline: Timeline, indicator: str, logarithmic: bool = False) -> None:
@@ -101,7 +102,8 @@ class TrendPlot(Plot):
         drawn = np.arange(len(states)) % (1 + len(states) // _MOST_MARKERS) == 0
         drawn |= (states != np.roll(states, 1)) | (states != np.roll(states, -1))
         for state, marker in self.markers.items():
-            marker.setData(pos=self._points[drawn & (states == state) & np.isfinite(table[:, 0])])
+            size = (9 if len(states) < 50 else 6) + (0 if STATE_STYLES[state][1] in "os" else 2)
+            marker.setData(pos=self._points[drawn & (states == state) & np.isfinite(table[:, 0])], size=size)
         levels = [name for name in Level._fields[:0:-1] if np.isfinite(self.curves[name].yData).any()]
         self.set_legend((self.curves[name], name.title()) for name in levels)
         self._draw_events(timeline.events)

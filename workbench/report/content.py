@@ -11,6 +11,7 @@ from workbench.core.recording import Channel, Recording
 from workbench.diagnosis.diagnose import diagnose
 from workbench.diagnosis.lines import wide_band
 from workbench.diagnosis.result import Diagnosis, Line
+from workbench.diagnosis.trend_measure import velocity_spectrum
 from workbench.diagnosis.trend_reading import RANK, State
 from workbench.dsp.envelope import envelope_spectrum
 from workbench.dsp.spectrum import Spectrum, SpectrumSettings, amplitude_spectrum, can_integrate
@@ -23,12 +24,13 @@ Load = Callable[[Timeline, int], Recording]
 _STEPS: dict[State | None, str] = {
     "normal": "None now. Measure again at the usual interval.",
     "alert": "Measure again within days, then at half the usual interval, and plan an inspection.",
-    "danger": "Inspect the machine now, and plan to stop it for repair.",
+    "danger": "Do not wait for another measurement: inspect the machine now, and plan to stop it for repair.",
     "stopped": "Measure again while the machine is running.",
     None: "Take a first measurement.",
 }
 _VERDICT_STATES: dict[str, State | None] = {"healthy": "normal", "fault": "alert", "inconclusive": None}
 _WAVEFORM_TURNS = 15
+_LINES = 1600
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,17 +76,19 @@ def day(time: datetime | None) -> str:
 def _figures(recording: Recording, diagnosis: Diagnosis) -> tuple[Figure, ...]:
     first = next((finding for finding in diagnosis.findings if finding.band), None)
     band = (first and first.band) or diagnosis.band or wide_band(recording.channel.rate_hz)
-    fmax_hz = max(1000.0, (recording.rpm or 0) / 6)
-    settings = SpectrumSettings("velocity" if can_integrate(recording.channel) else None, None, fmax_hz, 1600)
+    in_mm_s = can_integrate(recording.channel)
 
     def both(channel: Channel) -> tuple[Spectrum, Spectrum]:
+        if in_mm_s:
+            return velocity_spectrum(channel, recording.rpm, _LINES), envelope_spectrum(channel, band)
+        settings = SpectrumSettings(fmax_hz=max(1000.0, (recording.rpm or 0) / 6), lines=_LINES)
         return amplitude_spectrum(channel, settings), envelope_spectrum(channel, band)
 
     own, before = both(recording.channel), None
     if (base := recording.baseline) and base.channel.calibrated().unit == recording.channel.calibrated().unit:
         before = both(base.channel)
     titles = (
-        "Velocity spectrum" if settings.quantity else "Spectrum",
+        "Velocity spectrum" if in_mm_s else "Spectrum",
         f"Envelope of {band.low_hz:.0f}–{band.high_hz:.0f} Hz",
     )
     return tuple(
@@ -198,11 +202,11 @@ def machine_page(site: str, machine: str, points: Sequence[Timeline], load: Load
         return page
     worst = points[0]
     condition, index = worst.condition, worst.last_running
-    where = f" at {worst.place.point.name}" if worst.place.point.name else ""
+    where = worst.place.point.name
     page = replace(
         page,
         state=condition.state,
-        verdict=f"{str(condition.state).title()}{where} since {condition.since:%Y-%m-%d %H:%M}",
+        verdict=f"{where}: {worst.headline}" if where else worst.headline,
         evidence=(f"Trend: {condition.reason}", *worst.problems),
         steps=(_STEPS[condition.state],),
         history=_for_drawing(worst),

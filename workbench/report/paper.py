@@ -74,7 +74,7 @@ class Paper:
 
     def _fitted(self, text: str, metrics: QFontMetricsF, area: QRectF) -> tuple[str, float]:
         words = [
-            metrics.elidedText(word, Qt.TextElideMode.ElideRight, area.width() - 12)
+            metrics.elidedText(word, Qt.TextElideMode.ElideRight, area.width())
             for word in text[:_LONGEST_TEXT].split()
         ]
         text = " ".join(words)

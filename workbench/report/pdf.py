@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from pyqtgraph import LegendItem
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor
 
@@ -30,9 +31,9 @@ _SUMMARY_COLUMNS = (
     ("State", 66),
     ("Machine", 135),
     ("Point", 85),
-    ("Since", 74),
-    ("Measured", 74),
-    ("Why", 264),
+    ("Since", 80),
+    ("Measured", 80),
+    ("Why", 252),
 )
 
 
@@ -196,6 +197,9 @@ class Report:
         for plot, place in zip(self._drawn(page, indicators), places, strict=True):
             yield
             size = QSize(round(place.width() / _PLOT_SCALE), round(place.height() / _PLOT_SCALE))
+            for item in plot.scene().items():
+                if isinstance(item, LegendItem):  # It would keep the screen's size on the shrunken plot.
+                    item.setFlag(item.GraphicsItemFlag.ItemIgnoresTransformations, False)
             plot.paint_into(self._paper.painter, place, size)
             yield
 

@@ -18,7 +18,8 @@ from workbench.files.table import read_table
 from workbench.store.entries import Event
 
 _DATE_IN_NAME = re.compile(
-    r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?:[-_. T]?(\d\d)[-_.:h]?(\d\d)(?:[-_.:m]?(\d\d))?)?(?!\d)"
+    r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)"
+    r"(?:[-_. T]?([01]\d|2[0-3])[-_.:h]?([0-5]\d)(?:[-_.:m]?([0-5]\d))?(?![-_ ]?(?i:rpm|hz|kw)))?(?!\d)"
 )
 _NO = ("", "-", "0", "no", "n", "false", "none")
 _YES = ("1", "x", "y", "yes", "true")

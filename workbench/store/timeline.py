@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 from sqlite3 import Connection
 
 import numpy as np
@@ -42,7 +43,7 @@ class Timeline:
         moment = instant(self.measurements[index].time)
         return next((e for e in self.events if e.kind == "repair" and instant(e.time) > moment), None)
 
-    @property
+    @cached_property
     def condition(self) -> Condition:
         """The state now, and since when. An alarm outlasts a standstill until a repair is noted."""
         if not self.measurements:
@@ -64,6 +65,18 @@ class Timeline:
             reason = f"Repaired on {repair.time:%Y-%m-%d} and not measured since. Before that: {reason}"
         since, last = self.measurements[first].time, self.measurements[newest].time
         return Condition(judgement.state, reason, since, last, newest + 1, judgement.excess)
+
+    @property
+    def headline(self) -> str:
+        """The condition in a few words, with the start of the alert that led to a danger."""
+        now, first = self.condition, None
+        for measurement, judgement in zip(self.measurements[::-1], self.judgements[::-1], strict=True):
+            if judgement.state == "normal":
+                break
+            first = first if judgement.state == "stopped" else measurement.time
+        earlier = now.state == "danger" and first and first != now.since
+        headline = f"{str(now.state).title()} since {now.since:%Y-%m-%d %H:%M}"
+        return f"{headline}, in alarm since {first:%Y-%m-%d}" if earlier else headline
 
     def indicators(self) -> list[str]:
         """Those that any measurement has."""

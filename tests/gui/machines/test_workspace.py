@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
+from tests.gui.gestures import click, type_into
 from tests.report.pages import page_texts
 from tests.store.histories import HOSTILE, day, filled, recorded, states, tree, written_table
 from workbench.files.sheet import read_sheet
@@ -17,12 +18,6 @@ from workbench.store.timeline import load_timeline
 def listed(workspace):
     site = workspace.tree.topLevelItem(0)
     return [[site.child(row).text(column) for column in range(3)] for row in range(site.childCount())]
-
-
-def typed(qtbot, field, text):
-    field.selectAll()
-    qtbot.keyClicks(field, text)
-    qtbot.keyClick(field, Qt.Key.Key_Return)
 
 
 def test_an_empty_history_offers_an_example_that_is_marked_as_simulated(machines, settle):
@@ -59,15 +54,12 @@ def test_it_opens_on_the_worst_machine_and_the_trend_that_raised_its_alarm(histo
 
 
 def test_clicking_a_marker_opens_its_recording_once_with_its_baseline(
-    history, machines, shell, window, qtbot, settle
+    history, machines, shell, window, settle
 ):
     filled(history)
     for _ in range(2):
         plot = machines().view.trend
-        place = plot.view.mapViewToScene(
-            QPointF(plot.curves["value"].xData[5], plot.curves["value"].yData[5])
-        )
-        qtbot.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=plot.mapFromScene(place))
+        click(plot, QPointF(plot.curves["value"].xData[5], plot.curves["value"].yData[5]))
         settle()
         assert window.pages.currentWidget() is window.workspaces["inspect"]
     (recording,) = shell.work.recordings
@@ -95,13 +87,13 @@ def test_the_waterfall_and_any_two_dates(history, machines, settle):
     np.testing.assert_array_equal(plot.curve.yData, plot.behind_curve.yData)
 
 
-def test_adding_a_machine_and_a_point_and_importing_into_it(machines, form, answer, qtbot, tmp_path):
+def test_adding_a_machine_and_a_point_and_importing_into_it(machines, form, answer, tmp_path):
     workspace = machines()
     for page, name in (("history", "Pump"), ("machine", "NDE vertical")):
         workspace.empty[page].buttons[page == "history"].click()
         form().go.click()
         assert "needs a name" in form().notice.text()
-        typed(qtbot, form().findChild(QLineEdit), name)
+        type_into(form().findChild(QLineEdit), name)
         assert form() is None
     assert (workspace.details.end.value(), workspace.details.direction.value()) == ("non-drive", "vertical")
     answer(written_table(tmp_path / "in"))
@@ -129,30 +121,30 @@ def test_filing_from_another_workspace_remembers_the_point(shell, history, form,
     assert [each.time.month for each in machines().view.timeline.measurements] == [1, 2]
 
 
-def test_editing_the_nameplate_judges_again_and_a_taken_name_is_refused(history, machines, qtbot, settle):
+def test_editing_the_nameplate_judges_again_and_a_taken_name_is_refused(history, machines, settle):
     filled(history, ("Works", "Fan", "DE"), (0,))
     filled(history, damage=(0,))
     workspace = machines()
     details = workspace.details
-    typed(qtbot, details.plate.power, "5")
-    typed(qtbot, details.sensor, "Magnet")
+    type_into(details.plate.power, "5")
+    type_into(details.sensor, "Magnet")
     settle()
     assert workspace.view.timeline.measurements[0].reading.zone is None
     assert (workspace.view.timeline.place.machine.nameplate.power_kw, details.sensor.text()) == (5, "Magnet")
-    typed(qtbot, details.machine_name, "PUMP")
+    type_into(details.machine_name, "PUMP")
     settle()
     assert "already a machine" in details.notice.text()
     assert details.machine_name.text() == "Fan"
 
 
-def test_a_repair_and_a_chosen_baseline_each_start_anew(history, machines, form, qtbot, settle):
+def test_a_repair_and_a_chosen_baseline_each_start_anew(history, machines, form, settle):
     point_id = filled(history)
     workspace = machines()
     workspace.commands.add_event("repair")
     form().findChild(QPlainTextEdit).setPlainText("<b>Greased</b>")
-    typed(qtbot, form().findChild(QLineEdit), "01/02/2024")
+    type_into(form().findChild(QLineEdit), "01/02/2024")
     assert "day/month" in form().notice.text()
-    typed(qtbot, form().findChild(QLineEdit), "2024-01-02")
+    type_into(form().findChild(QLineEdit), "2024-01-02")
     assert form() is None
     journal = workspace.view.journal
     assert journal.model().index(6, 2).data() == "<b>Greased</b>"
@@ -217,7 +209,7 @@ def test_a_second_copy_shows_the_history_and_says_why_it_cannot_change_it(machin
 
 
 def test_reports_of_a_site_a_machine_and_a_loose_recording(
-    history, machines, shell, answer, qtbot, settle, tmp_path
+    history, machines, shell, answer, settle, tmp_path
 ):
     filled(history)
     filled(history, ("Works", "Fan", "DE"), (0,))

@@ -72,7 +72,7 @@ class PointView(QWidget):
         self.place.setText(
             f"{place.site.name} › {place.machine.name} › {place.point.name} · {count}{simulated}"
         )
-        self.headline.setText(f"{str(now.state).title()} since {now.since:%Y-%m-%d %H:%M}")
+        self.headline.setText(timeline.headline)
         self.reason.setText(now.reason)
         set_style_property(self._banner, "tint", _LEVELS.get(now.state, "info"))
         self.notice.say("\n".join(timeline.problems[:3]), "warning")

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 from workbench.diagnosis.trend_reading import State
 from workbench.gui.widgets.recording_list import marker_icon
 from workbench.gui.widgets.text import em, tooltip
+from workbench.plots.theme import ClassStyle
 from workbench.plots.trend import STATE_STYLES
 from workbench.store.entries import Node
 from workbench.store.register import name_key
@@ -22,7 +23,7 @@ Path = tuple[Node, ...]
 
 @cache
 def state_icon(state: State | None) -> QIcon:
-    return marker_icon(STATE_STYLES[state] if state else None)
+    return marker_icon(ClassStyle(*STATE_STYLES[state]) if state else None)
 
 
 def key_of(node: Node) -> Key:
