@@ -11,6 +11,7 @@ from workbench.cli.output import Output, aligned, show_progress, warn
 from workbench.core import units
 from workbench.core.errors import MissingSetting
 from workbench.core.recording import Recording, Samples
+from workbench.files.names import FULL_SCALE
 from workbench.files.problems import ChannelDoubt
 from workbench.files.reading import clipping, read_contents, with_settings
 
@@ -37,7 +38,7 @@ def _what_is_missing(recording: Recording) -> list[str]:
     missing = []
     if channel.sample_rate_hz is None:
         missing.append("The sample rate is not stated. Give it with --rate.")
-    if channel.unit is None or channel.unit == "full scale":
+    if channel.unit in (None, FULL_SCALE):
         missing.append("The unit is not stated. Give it with --unit.")
     elif units.quantity(channel.unit) == "voltage" and channel.sensitivity_mv_per_g is None:
         missing.append("The signal is a voltage. To have it in g, give the sensor's mV/g with --sensitivity.")

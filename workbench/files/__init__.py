@@ -4,9 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from workbench.files.dataset import Row, is_dataset, read_dataset, read_files, read_rows
+    from workbench.files.dataset import Row, read_dataset, read_files, read_rows
     from workbench.files.formats import SUFFIXES, recording_files
     from workbench.files.reading import read_recording, require_rate
+    from workbench.files.table import is_dataset
     from workbench.files.writing import write_recording
 
 __all__ = [
@@ -23,9 +24,10 @@ __all__ = [
 ]
 
 _MODULES = {
-    "dataset": ("Row", "is_dataset", "read_dataset", "read_files", "read_rows"),
+    "dataset": ("Row", "read_dataset", "read_files", "read_rows"),
     "formats": ("SUFFIXES", "recording_files"),
     "reading": ("read_recording", "require_rate"),
+    "table": ("is_dataset",),
     "writing": ("write_recording",),
 }
 

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbench.core.errors import Cancelled, WorkbenchError
-from workbench.core.machine import Machine
 from workbench.core.progress import Progress, silent
 from workbench.core.recording import HEALTHY, Recording
 from workbench.core.settings import ReadSettings
@@ -30,15 +29,6 @@ class Row:
     error: WorkbenchError | None = None
 
 
-def is_dataset(path: Path) -> bool:
-    """Whether a file is a recording table."""
-    try:
-        read_table(path)
-    except WorkbenchError:
-        return False
-    return True
-
-
 def read_dataset(
     source: Path | str, settings: ReadSettings = AS_STATED, progress: Progress = silent
 ) -> list[Recording]:
@@ -57,7 +47,7 @@ def read_rows(
     """Each row of a table or a labelled folder, in order. `settings` fill the cells that are empty."""
     source = Path(source)
     if source.is_dir():
-        return read_sheet_rows(folder_table(source), source, settings, progress)
+        return read_sheet_rows(folder_table(source, settings), source, settings, progress)
     return read_sheet_rows(read_table(source), source.parent, settings, progress)
 
 
@@ -77,9 +67,7 @@ def read_files(
     paths: Iterable[Path | str], settings: ReadSettings = AS_STATED, progress: Progress = silent
 ) -> Iterator[Row]:
     """Each of several files, in order."""
-    entries = [
-        ({"file": str(path)}, Entry(Path(path), None, settings, None, None, Machine(), ())) for path in paths
-    ]
+    entries = [({"file": str(path)}, Entry(Path(path), settings)) for path in paths]
     return _read(entries, progress)
 
 
@@ -140,7 +128,10 @@ def _row(
     def settled(path: Path, settings: ReadSettings) -> Recording:
         if isinstance(contents := held[path], WorkbenchError):
             raise contents
-        return replace(with_settings(contents, settings), bearing=entry.bearing, machine=entry.machine)
+        recording = with_settings(contents, settings)
+        if entry.skip_samples:
+            recording = _without_start(recording, entry.skip_samples)
+        return replace(recording, bearing=entry.bearing, machine=entry.machine)
 
     try:
         recording = settled(entry.path, entry.settings)
@@ -154,9 +145,18 @@ def _row(
         recording,
         baseline=baseline,
         time=entry.time or recording.time,
-        label=cells.get("label") or None,
+        label=cells.get("label", recording.label) or None,
         group=cells.get("group") or None,
-        columns={**recording.columns, **cells},
+        columns=dict(cells),
         warnings=(*recording.warnings, *entry.warnings),
     )
     return Row(cells["file"], cells, recording)
+
+
+def _without_start(recording: Recording, count: int) -> Recording:
+    """Files with a run-up to skip are long, so only the chosen channel is kept."""
+    channel = recording.channel
+    if len(channel.samples) <= count:
+        short = f"The file has no more than the {count} samples that are to be skipped, so all are used."
+        return replace(recording, warnings=(*recording.warnings, short))
+    return replace(recording, channels=(channel.cut(count, len(channel.samples)),), chosen=0)

@@ -5,6 +5,9 @@ import re
 from workbench.core import units
 from workbench.files.cells import tidy
 
+FULL_SCALE = "full scale"
+"""The unit of sound files, which run from -1 to 1 whatever was measured."""
+
 _SECONDS = {
     1.0: "s sec secs second seconds sek sekunden",
     1e-3: "ms msec millis millisec millisecond milliseconds",

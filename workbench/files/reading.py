@@ -15,7 +15,7 @@ from workbench.files.columns import finished
 from workbench.files.description import ANALYSED
 from workbench.files.formats import SUFFIXES, format_of
 from workbench.files.names import is_auxiliary
-from workbench.files.problems import RateDoubt, SpeedDoubt, UnitDoubt, naming
+from workbench.files.problems import ChannelDoubt, RateDoubt, SpeedDoubt, UnitDoubt, naming
 
 AS_STATED = ReadSettings()
 """Settings that add nothing to what the file states."""
@@ -51,13 +51,23 @@ def with_settings(contents: Recording, settings: ReadSettings) -> Recording:
             chosen, warnings = find_channel(contents.channels, settings.channel), []
     like = contents.channels[chosen]
     channels = tuple(_restated(channel, like, settings) for channel in contents.channels)
-    answers = {RateDoubt: settings.sample_rate_hz, UnitDoubt: settings.unit, SpeedDoubt: settings.rpm}
-    warnings += [warning for warning in contents.warnings if answers.get(type(warning)) is None]  # type: ignore[arg-type]
+    answers: dict[type, object] = {
+        ChannelDoubt: True,
+        RateDoubt: settings.sample_rate_hz,
+        UnitDoubt: settings.unit,
+        SpeedDoubt: settings.rpm,
+    }
+    warnings += [warning for warning in contents.warnings if answers.get(type(warning)) is None]
     warnings += _overrides(like, channels[chosen]) + clipping(like)
     rpm = contents.rpm if settings.rpm is None else settings.rpm
     columns = {key: value for key, value in contents.columns.items() if key != ANALYSED}
     return replace(
-        contents, channels=channels, chosen=chosen, columns=columns, rpm=rpm, warnings=tuple(warnings)
+        contents,
+        channels=channels,
+        chosen=chosen,
+        columns=columns,
+        rpm=rpm,
+        warnings=tuple(dict.fromkeys(warnings)),
     )
 
 

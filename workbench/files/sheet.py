@@ -98,16 +98,16 @@ def sheet_of(path: Path, columns: Sequence[str], grid: Grid, decimal: str | None
     return Sheet(tuple(filter(None, columns)), tuple(rows))
 
 
-def _grids(path: Path, most_bytes: int) -> Iterator[Grid]:
+def _grids(path: Path, whole: bool = True) -> Iterator[Grid]:
     """Each way to read the file as rows: each sheet of a workbook, or text at each separator."""
     found = format_of(path)
     if found is WORKBOOK:
         from workbench.files.xlsx import text_sheets
 
-        yield from (list(enumerate(rows, 1)) for rows in text_sheets(path))
+        yield from (list(enumerate(rows, 1)) for rows in text_sheets(path, None if whole else 200))
     elif found is TEXT:
         with path.open("rb") as file:
-            text = decode(file.read(most_bytes))[0].replace("\0", "")
+            text = decode(file.read(-1 if whole else 8192))[0].replace("\0", "")
         for separator in sorted(",;\t|", key=text[:4096].count, reverse=True):
             reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
             yield [(reader.line_num, cells) for cells in reader]
@@ -126,14 +126,26 @@ def _clean(cell: str) -> str:
     return re.sub(r"^'(?='*[=+\-@])", "", cell.strip())
 
 
+def first_column_named(path: Path, wanted: Collection[str]) -> list[str] | None:
+    """The first filled cells under such a heading, from a glance at the file; None if there is none."""
+    if path.suffix.lower() == ".gz" or path.stat().st_size > limits.MAX_TABLE_BYTES:
+        return None
+    for grid in _grids(path, whole=False):
+        for at, (_, cells) in enumerate(grid[:HEADER_ROWS]):
+            for index, cell in enumerate(cells):
+                if cell.strip()[:1].isalpha() and column_key(cell) in wanted:
+                    return [
+                        row[index] for _, row in grid[at + 1 :] if "".join(row[index : index + 1]).strip()
+                    ]
+    return None
+
+
 def read_sheet(path: Path, expected: Collection[str]) -> Sheet:
     """A CSV file or workbook. Its header is the row that names the most `expected` columns."""
     with naming(path, "table"):
         if path.stat().st_size > limits.MAX_TABLE_BYTES:
             raise WorkbenchError(f"is larger than the limit for a table, {limits.MAX_TABLE_BYTES >> 20} MiB.")
-        grid = max(
-            _grids(path, limits.MAX_TABLE_BYTES), key=lambda grid: _header(grid, expected)[0], default=[]
-        )
+        grid = max(_grids(path), key=lambda grid: _header(grid, expected)[0], default=[])
         count, at = _header(grid, expected)
         if not count:
             raise WorkbenchError(f"has no header row with a column named {' or '.join(list(expected)[:3])}.")

@@ -1,7 +1,7 @@
 """What the cells of a recording table mean."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 from unicodedata import normalize
@@ -12,12 +12,14 @@ from workbench.core.machine import Machine, Mounting
 from workbench.core.recording import HEALTHY
 from workbench.core.settings import ReadSettings
 from workbench.files.cells import MISSING, tidy
+from workbench.files.dialect import NUMBER, STAMP, kind
 from workbench.files.problems import naming
-from workbench.files.sheet import Sheet, SheetRow, read_sheet
+from workbench.files.sheet import Sheet, SheetRow, first_column_named, read_sheet
 
 COLUMNS = (
     *("file", "label", "channel", "sample_rate_hz", "unit", "sensitivity_mv_per_g", "rpm"),
     *("bpfo", "bpfi", "bsf", "ftf", "baseline", "time", "group", "power_kw", "mounting", "poles", "line_hz"),
+    "skip_samples",
 )
 
 OTHER_NAMES = {
@@ -43,12 +45,24 @@ class Entry:
     """One row, parsed."""
 
     path: Path
-    baseline: Path | None
     settings: ReadSettings
-    time: datetime | None
-    bearing: Bearing | None
-    machine: Machine
-    warnings: tuple[str, ...]
+    baseline: Path | None = None
+    time: datetime | None = None
+    bearing: Bearing | None = None
+    machine: Machine = field(default_factory=Machine)
+    skip_samples: int = 0
+    warnings: tuple[str, ...] = ()
+
+
+def is_dataset(path: Path) -> bool:
+    """Whether a file is a recording table, and not a recording that happens to name a file."""
+    try:
+        with naming(path):
+            cells = first_column_named(path, ("file", *OTHER_NAMES["file"]))
+    except WorkbenchError:
+        return False
+    named = [cell for cell in cells or () if kind(cell) not in (NUMBER, STAMP)]
+    return cells is not None and 2 * len(named) >= len(cells) and 50 * len(set(named)) >= len(cells)
 
 
 def read_table(path: Path) -> Sheet:
@@ -144,18 +158,21 @@ def parse_entry(row: SheetRow, folder: Path, defaults: ReadSettings) -> Entry:
         if getattr(defaults, key) not in (None, value)
     )
     orders = [row.number(column) for column in ("bpfo", "bpfi", "bsf", "ftf")]
-    time, machine = row.time("time"), parse_machine(row)
+    time, machine, skip_samples = row.time("time"), parse_machine(row), row.number("skip_samples") or 0
     with naming(row.place):
         if not row.text("file"):
             raise WorkbenchError("the row names no file.")
         bearing = Bearing(*orders, name="") if any(order is not None for order in orders) else None  # type: ignore[misc, arg-type]
         baseline = row.cells.get("baseline", "")
+        if skip_samples < 0:
+            raise WorkbenchError(f"skip_samples must be zero or more, not {skip_samples:g}.")
         return Entry(
             locate(folder, row.cells["file"]),
-            None if baseline.casefold() in MISSING else locate(folder, baseline),
             replace(defaults, **stated),
+            None if baseline.casefold() in MISSING else locate(folder, baseline),
             time,
             bearing,
             machine,
+            int(skip_samples),
             warnings,
         )

@@ -13,10 +13,9 @@ from workbench.core.recording import Channel, Recording
 from workbench.files import limits
 from workbench.files.description import find_description
 from workbench.files.digiducer import calibration_in_name
+from workbench.files.names import FULL_SCALE
 from workbench.files.problems import UnitDoubt, shorter_than_claimed
 from workbench.files.streams import WAV_CHUNK
-
-FULL_SCALE = "full scale"
 
 _BLOCK = 1 << 18
 _SAMPLE_BYTES = {"PCM_U8": 1, "PCM_16": 2, "PCM_24": 3, "PCM_32": 4, "FLOAT": 4, "DOUBLE": 8}

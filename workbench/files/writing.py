@@ -8,13 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.core import units
 from workbench.core.atomic import replacing
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress, silent
 from workbench.core.recording import Channel, Recording
 from workbench.files.description import describe
-from workbench.files.problems import naming
 from workbench.files.reading import require_rate
 from workbench.files.streams import open_stream
 
@@ -30,20 +28,14 @@ def in_step(channel: Channel, other: Channel) -> bool:
     return same_length and (channel.sample_rate_hz, channel.gaps) == (other.sample_rate_hz, other.gaps)
 
 
-def excerpt(
-    recording: Recording, span: slice, all_channels: bool = False, unit: str | None = None
-) -> Recording:
-    """Samples `span` of the chosen channel, or of all that are in step with it, converted to `unit`."""
-    start, stop, _ = span.indices(len(recording.channel.samples))
+def excerpt(recording: Recording, span: slice, all_channels: bool = False) -> Recording:
+    """Samples `span` of the chosen channel, or of all that are in step with it."""
     chosen = recording.channel
-    with naming(recording.path or recording.name):
-        if stop <= start:
-            raise WorkbenchError("the selection holds no samples.")
-        whole = [c for c in recording.channels if c is chosen or (all_channels and in_step(c, chosen))]
-        channels = [channel.cut(start, stop) for channel in whole]
-        if unit:
-            kind = units.quantity(chosen.unit)
-            channels = [c.converted(unit) if units.quantity(c.unit) == kind else c for c in channels]
+    start, stop, _ = span.indices(len(chosen.samples))
+    if stop <= start:
+        raise WorkbenchError(f"{recording.path or recording.name}: the selection holds no samples.")
+    whole = [c for c in recording.channels if c is chosen or (all_channels and in_step(c, chosen))]
+    channels = [channel.cut(start, stop) for channel in whole]
     time = recording.time
     if time and start and chosen.sample_rate_hz:
         time += timedelta(seconds=start / chosen.sample_rate_hz)
@@ -55,6 +47,8 @@ def write_recording(path: Path, recording: Recording, progress: Progress = silen
     suffix = path.suffix.lower()
     if suffix not in WRITABLE:
         raise WorkbenchError(f"{path}: a recording is written as .csv, .wav or .mat.")
+    if recording.path and path.exists() and recording.path.exists() and path.samefile(recording.path):
+        raise WorkbenchError(f"{path}: is the file that was read. Choose another name, so that it is kept.")
     if suffix != ".mat":
         require_rate(recording)
         if not all(in_step(channel, recording.channel) for channel in recording.channels):

@@ -1,0 +1,1 @@
+"""Opening, importing, exporting and downloading files, and the editor for recording tables."""

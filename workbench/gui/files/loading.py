@@ -1,0 +1,155 @@
+"""What opening files, folders and tables does off the GUI thread."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from workbench.core import units
+from workbench.core.errors import MissingSetting, WorkbenchError
+from workbench.core.progress import Progress, portion
+from workbench.core.recording import Recording
+from workbench.core.settings import ReadSettings
+from workbench.files.dataset import Row, read_files, read_rows, read_sheet_rows
+from workbench.files.folders import folder_table
+from workbench.files.formats import TEXT, format_of
+from workbench.files.names import FULL_SCALE
+from workbench.files.problems import RateDoubt, naming
+from workbench.files.reading import AS_STATED, read_contents, read_recording, with_settings
+from workbench.files.table import is_dataset
+from workbench.files.text_source import open_text
+
+
+@dataclass(frozen=True)
+class Question:
+    """Files of one layout, and what the import dialog shows of the first."""
+
+    layout: str
+    recordings: Sequence[Recording]
+    text: str
+
+
+@dataclass
+class Loaded:
+    """`unclear` holds, by layout, the recordings whose files leave something out."""
+
+    answers: Mapping[str, ReadSettings]
+    ready: list[Recording] = field(default_factory=list)
+    unclear: dict[str, list[Recording]] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+
+
+def layout_of(recording: Recording) -> str:
+    """The same for files that look as if one instrument, set up one way, wrote them."""
+    suffix = recording.path.suffix.lower() if recording.path else ""
+    channels = [
+        (re.sub(r"\d{3,}", "#", channel.name), channel.unit, f"{channel.sample_rate_hz or 0:.2g}")
+        for channel in recording.channels
+    ]
+    # A time column with no unit gives no rate, but its step still tells two set-ups apart.
+    doubts = " ".join(warning for warning in recording.warnings if isinstance(warning, RateDoubt))
+    step = [f"{float(number):.2g}" for number in re.findall(r"is ([\d.e+-]+) Hz if", doubts)]
+    return hashlib.sha256(repr((suffix.rstrip(".0123456789"), channels, step)).encode()).hexdigest()[:20]
+
+
+def is_unclear(recording: Recording) -> bool:
+    channel = recording.channel
+    if units.quantity(channel.unit) == "voltage" and channel.sensitivity_mv_per_g is None:
+        return True
+    return channel.sample_rate_hz is None or channel.unit in (None, FULL_SCALE)
+
+
+def answered(recording: Recording, answer: ReadSettings) -> Recording:
+    """With the user's answer, whose channel is a position. What its table row states stays."""
+    stated = {key: None for key in vars(answer) if recording.columns.get(key)}
+    settings = replace(answer, **stated)
+    position = recording.chosen if settings.channel is None else int(settings.channel) - 1
+    settings = replace(settings, channel=recording.channels[position].name)
+    baseline = recording.baseline
+    if baseline:
+        baseline = with_settings(baseline, replace(settings, channel=baseline.channel.name))
+    return replace(with_settings(recording, settings), baseline=baseline)
+
+
+def _as_remembered(recording: Recording, answer: ReadSettings) -> Recording:
+    values = (
+        answer.sample_rate_hz and f"{answer.sample_rate_hz:g} Hz",
+        answer.unit and units.display(answer.unit),
+        answer.sensitivity_mv_per_g and f"{answer.sensitivity_mv_per_g:g} mV/g",
+    )
+    recording = answered(recording, answer)
+    if not any(values):
+        return recording
+    note = (
+        f"Read with {', '.join(map(str, filter(None, values)))}, as you answered for this layout. "
+        "File › Import this file again changes that."
+    )
+    return replace(recording, warnings=(*recording.warnings, note))
+
+
+def load(paths: Sequence[Path], answers: Mapping[str, ReadSettings], progress: Progress) -> Loaded:
+    """Every recording that the paths lead to. One bad file does not stop the others."""
+    loaded = Loaded(answers)
+    collections = [path for path in paths if path.is_dir() or is_dataset(path)]
+    files = [path for path in paths if path not in collections]
+    share = len(files) / len(paths)
+    _take(read_files(files, progress=portion(progress, 0, share)), loaded, ask_units=True)
+    for index, path in enumerate(collections):
+        step = portion(progress, share + index / len(paths), share + (index + 1) / len(paths))
+        try:
+            if path.is_dir():
+                sheet = folder_table(path, AS_STATED, unlabelled=True)
+                _take(
+                    read_sheet_rows(sheet, path, AS_STATED, step),
+                    loaded,
+                    ask_units=sheet.rows[0].path == path,
+                )
+            else:
+                _take(read_rows(path, progress=step), loaded, ask_units=False)
+        except WorkbenchError as error:
+            loaded.problems.append(str(error))
+    loaded.questions = [
+        Question(key, alike, first_lines(alike[0].path)) for key, alike in loaded.unclear.items()
+    ]
+    return loaded
+
+
+def _take(rows: Iterable[Row], loaded: Loaded, ask_units: bool) -> None:
+    """A table has had its say on units, so its rows are asked about only if they have no rate."""
+    for row in rows:
+        recording = row.recording
+        undecided = isinstance(row.error, MissingSetting) and len(row.cells) == 1
+        if undecided:
+            recording = read_recording(row.file, ReadSettings(channel="1"))
+        if recording is None:
+            loaded.problems.append(str(row.error))
+        elif not (
+            undecided or (is_unclear(recording) and (ask_units or not recording.channel.sample_rate_hz))
+        ):
+            loaded.ready.append(recording)
+        elif (layout := layout_of(recording)) in loaded.answers:
+            loaded.ready.append(_as_remembered(recording, loaded.answers[layout]))
+        else:
+            loaded.unclear.setdefault(layout, []).append(recording)
+
+
+def first_lines(path: Path | None) -> str:
+    """The top of a text file, as a preview; nothing for any other."""
+    try:
+        with naming(path or ""):
+            if path is None or format_of(path) is not TEXT:
+                return ""
+            with open_text(path) as source:
+                return "\n".join(line[:200] for line in source.head(60))
+    except WorkbenchError:
+        return ""
+
+
+def question_about(recording: Recording, progress: Progress) -> Question:
+    """What a file leaves open, read afresh without any earlier answer."""
+    fresh = with_settings(read_contents(recording.path or Path(), progress), ReadSettings(channel="1"))
+    names = [channel.name for channel in fresh.channels]
+    chosen = names.index(recording.channel.name) if recording.channel.name in names else 0
+    return Question(layout_of(fresh), [replace(fresh, chosen=chosen)], first_lines(recording.path))
