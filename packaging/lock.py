@@ -21,7 +21,7 @@ CONSTRAINTS = ["PySide6-Essentials==6.11.3"]
 
 # conda-forge environments: platform, and what is asked for.
 ENVIRONMENTS = {
-    "tools": ("linux-64", ["uv", "resvg", "pigz", "binutils_impl_linux-64"]),
+    "tools": ("linux-64", ["uv", "resvg", "libdeflate", "binutils_impl_linux-64"]),
     "tools-windows": ("linux-64", ["nsis", "gcc_impl_win-64"]),
     "python-linux": (
         "linux-64",
@@ -47,7 +47,9 @@ def lock_wheels(name: str, requirements: list[str], constraints: list[str], upgr
         limits.write_text("\n".join(constraints), encoding="utf-8")
         command = ["uv", "pip", "compile", "-", "--quiet", "--universal", "--python-version", "3.11"]
         command += ["--generate-hashes", "--no-header", "--no-annotate", "-c", str(limits), "-o", str(path)]
-        subprocess.run(command + ["--upgrade"] * upgrade, input="\n".join(requirements), text=True, check=True)
+        subprocess.run(
+            command + ["--upgrade"] * upgrade, input="\n".join(requirements), text=True, check=True
+        )
     text = path.read_text(encoding="utf-8")
     path.write_text(HEADER + text, encoding="utf-8", newline="\n")
     return [line.rstrip(" \\") for line in text.splitlines() if "==" in line]

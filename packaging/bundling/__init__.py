@@ -1,0 +1,1 @@
+"""What `packaging/build` runs. It uses the standard library alone, and runs on Debian or Ubuntu."""

@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <mime-type type="application/x-matlab-data">
+    <comment>MATLAB data</comment>
+    <glob pattern="*.mat"/>
+  </mime-type>
+  <mime-type type="application/x-tdms">
+    <comment>TDMS recording</comment>
+    <glob pattern="*.tdms"/>
+  </mime-type>
+  <mime-type type="application/x-universal-file">
+    <comment>Universal File Format recording</comment>
+    <glob pattern="*.uff"/>
+    <glob pattern="*.unv"/>
+  </mime-type>
+  <mime-type type="application/x-labview-measurement">
+    <comment>LabVIEW measurement</comment>
+    <sub-class-of type="text/plain"/>
+    <glob pattern="*.lvm"/>
+  </mime-type>
+  <mime-type type="application/x-endaq-ide">
+    <comment>enDAQ recording</comment>
+    <glob pattern="*.ide"/>
+  </mime-type>
+  <mime-type type="application/vnd.apache.parquet">
+    <comment>Parquet table</comment>
+    <glob pattern="*.parquet"/>
+  </mime-type>
+  <mime-type type="application/x-numpy-data">
+    <comment>NumPy array</comment>
+    <glob pattern="*.npy"/>
+    <glob pattern="*.npz"/>
+  </mime-type>
+</mime-info>

@@ -1,0 +1,167 @@
+"""Run by an installed package's own Python, from the folder of recordings: ``inside.py PORT BROKER``.
+
+It uses every reader, method, source and command, going by the program's own registries, and prints a line
+for each kind. Nothing may be compiled meanwhile.
+"""
+
+import csv
+import gzip
+import io
+import json
+import math
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+from typing import Any
+
+from workbench_start import prepare
+
+HERE = Path(__file__).parent
+used: set[str] = set()
+
+
+def command(*arguments: object, status: int = 0) -> Any:
+    from workbench.cli.main import main
+
+    out, err = io.StringIO(), io.StringIO()
+    with redirect_stdout(out), redirect_stderr(err):
+        found = main([*map(str, arguments), "--json"])
+    assert found == status, (arguments, found, err.getvalue())
+    used.add(str(arguments[0]))
+    return json.loads(out.getvalue() or "null")
+
+
+def write_other_formats(folder: Path) -> list[Path]:
+    """The formats that the public recordings do not have, each holding a square wave with an rms of 1."""
+    import numpy as np
+    import pyarrow
+    import pyarrow.parquet
+
+    from workbench.files.sheet_writer import write_sheet
+
+    wave = np.tile([1.0, -1.0], 500)
+    np.save(folder / "wave.npy", wave)
+    pyarrow.parquet.write_table(
+        pyarrow.table({"x": wave}), pyarrow.PythonFile((folder / "wave.pq").open("wb"))
+    )
+    write_sheet(folder / "wave.xlsx", ["x"], [[value] for value in wave.tolist()])
+    (folder / "wave.csv.gz").write_bytes(gzip.compress(b"x\n" + b"1.0\n-1.0\n" * 500))
+    for suffix in ("csv", "wav", "mat"):
+        command("export", folder / "wave.npy", "--rate", 1000, "--output", folder / f"wave.{suffix}")
+    return sorted(folder.glob("wave.*"))
+
+
+def check_readers(scratch: Path) -> str:
+    from workbench.files.formats import FORMATS, format_of
+
+    read = write_other_formats(scratch)
+    for path in read:
+        assert math.isclose(command("info", path, "--rate", 1000)["channels"][0]["rms"], 1, rel_tol=1e-6), (
+            path
+        )
+    for row in csv.DictReader((HERE / "formats" / "readings.csv").read_text(encoding="utf-8").splitlines()):
+        path = HERE / "formats" / row["file"]
+        if row["sample_rate_hz"]:
+            rates_hz = [channel["sample_rate_hz"] for channel in command("info", path)["channels"]]
+            stated_hz = float(row["sample_rate_hz"].split(";")[0])
+            assert any(math.isclose(rate_hz, stated_hz, rel_tol=0.01) for rate_hz in rates_hz), (
+                path,
+                rates_hz,
+            )
+            read.append(path)
+    import h5py
+
+    with h5py.File(scratch / "v73.mat", "w") as file:
+        file["x"] = [[1.0, -1.0] * 500]
+        file["x"].attrs["MATLAB_class"] = b"double"
+    assert command("info", scratch / "v73.mat", "--rate", 1000)["channels"][0]["samples"] == 1000
+    assert set(map(format_of, read)) == set(FORMATS)
+    return f"{len(read) + 1} files in all {len(FORMATS)} formats are read"
+
+
+def write_small_table() -> Path:
+    """Three real faults, each at three loads."""
+    header, *rows = (HERE / "cwru" / "unseen-load.csv").read_text().splitlines()
+    table = HERE / "cwru" / "small.csv"
+    table.write_text(
+        "\n".join([header, *(row for row in rows if row.endswith((",0,0.007", ",1,0.007", ",2,0.007")))])
+    )
+    return table
+
+
+def check_methods(table: Path, scratch: Path) -> str:
+    from workbench.features.registry import FEATURES
+    from workbench.learn.registry import CLASSIFIERS
+
+    methods = ["vta", "cohog-elmsrc", *(f"{name}-lda" for name in FEATURES)]
+    methods += [f"statistics-{name}" for name in CLASSIFIERS]
+    for method in methods:
+        scores = command("evaluate", table, "--method", method, "--split", "load_hp")
+        assert scores["accuracy"] > 0.6, (method, scores["accuracy"])
+    for method in ("auto", "vta", "cohog-elmsrc"):
+        model = scratch / f"{method}.mwmodel"
+        command("train", table, "--method", method, "--output", model)
+        assert len({row["label"] for row in command("predict", model, "--dataset", table)}) == 3, method
+    command("compare", table, "--method", "statistics-lda", "--method", "hog-knn")
+    command("features", table, "--method", "vta", "--output", scratch / "features.csv")
+    return (
+        f"{len(methods)} methods, with every kind of features and classifier, beat chance; models are saved"
+    )
+
+
+def check_sources(port: str, broker: str, scratch: Path) -> str:
+    import keyring.backend
+
+    from workbench.acquire.registry import KINDS
+
+    tone = 100 / math.sqrt(2)
+    sources = {
+        "simulator": (["simulator"], None),
+        "file": ([f"file:{scratch / 'wave.wav'}"], 1),
+        "serial": ([f"serial:{port}", "--rate", 4000], tone),
+        "mqtt": ([broker, "--rate", 4000, "--ca-file", HERE / "broker.pem"], tone),
+        "sound": (["sound:default", "--rate", 48000], 100 * tone / 2**15),
+    }
+    assert sources.keys() == KINDS.keys() - {"ni"}
+    for name, (source, rms) in sources.items():
+        path = scratch / f"{name}.wav"
+        command("record", "--source", *source, "--seconds", 0.5, "--wait", 60, "--output", path)
+        found = command("info", path)["channels"][0]["rms"]
+        assert found > 0 if rms is None else math.isclose(found, rms, rel_tol=0.05), (name, found)
+    vaults = {type(vault).__module__ for vault in keyring.backend.get_all_keyring()}
+    assert "keyring.backends.Windows" in vaults if sys.platform == "win32" else __import__("secretstorage")
+    return f"it records from {', '.join(sources)}"
+
+
+def check_other_commands(table: Path, scratch: Path) -> str:
+    from workbench.cli.main import COMMANDS
+
+    assert {row["verdict"] for row in command("diagnose", "--dataset", table)} >= {"fault"}
+    command("demo", scratch / "demo")
+    states = [row["state"] for row in command("trend", scratch / "demo" / "history" / "records.csv")]
+    assert states[0] == "normal" and states[-1] != "normal", states
+    command("report", scratch / "demo" / "outer-race.csv", "--output", scratch / "report.pdf")
+    report = (scratch / "report.pdf").read_bytes()
+    assert report.startswith(b"%PDF") and b"/FontFile" in report
+    # One needs a network, and the other takes minutes.
+    assert used == COMMANDS.keys() - {"download", "figures"}, used
+    return "trend, report and the other commands work"
+
+
+def main(port: str, broker: str) -> None:
+    prepare()
+    from numba.core import event
+
+    scratch, table = HERE / "scratch", write_small_table()
+    scratch.mkdir()
+    with event.install_recorder("numba:compile") as compiled:
+        print(check_readers(scratch))
+        print(check_sources(port, broker, scratch))
+        print(check_methods(table, scratch))
+        print(check_other_commands(table, scratch))
+    names = {f"{happening.data['dispatcher']} {happening.data['args']}" for _, happening in compiled.buffer}
+    assert not names, "A warm_up() must run these with these types:\n" + "\n".join(sorted(names))
+    print("numba compiled nothing meanwhile")
+
+
+main(*sys.argv[1:])

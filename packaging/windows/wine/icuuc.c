@@ -1,0 +1,23 @@
+/* For Wine only. Qt imports these from Windows, and calls them for character sets that we never ask for. */
+#define ABSENT(name) void *name(void) { return 0; }
+
+ABSENT(UCNV_FROM_U_CALLBACK_SUBSTITUTE)
+ABSENT(UCNV_TO_U_CALLBACK_SUBSTITUTE)
+ABSENT(ucnv_cbFromUWriteUChars)
+ABSENT(ucnv_cbToUWriteUChars)
+ABSENT(ucnv_close)
+ABSENT(ucnv_countAvailable)
+ABSENT(ucnv_fromUCountPending)
+ABSENT(ucnv_fromUnicode)
+ABSENT(ucnv_getAvailableName)
+ABSENT(ucnv_getFromUCallBack)
+ABSENT(ucnv_getMaxCharSize)
+ABSENT(ucnv_getName)
+ABSENT(ucnv_getStandardName)
+ABSENT(ucnv_getToUCallBack)
+ABSENT(ucnv_open)
+ABSENT(ucnv_reset)
+ABSENT(ucnv_setFromUCallBack)
+ABSENT(ucnv_setToUCallBack)
+ABSENT(ucnv_toUCountPending)
+ABSENT(ucnv_toUnicode)
