@@ -12,7 +12,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress, portion, silent
 from workbench.core.recording import Channel
 from workbench.dsp.spectrum import calibration
-from workbench.dsp.wavelet_families import MORLET, margin_samples
+from workbench.dsp.wavelet_families import MORLET, OMEGA, margin_samples
 
 ROWS = 96
 HIGHEST_SHARE = 0.45
@@ -39,6 +39,28 @@ def view_frequencies_hz(channel: Channel, *, log: bool = True) -> NDArray[np.flo
     return np.linspace(max(lowest_hz, highest_hz / ROWS), highest_hz, ROWS)
 
 
+def _worked_rows_hz(shown_hz: NDArray[np.float64], wavelet: str) -> NDArray[np.float64]:
+    """Rows half a Morlet band apart. Even steps would waste work at the top and miss tones at the bottom."""
+    if wavelet != MORLET:
+        return shown_hz
+    count = math.ceil(2 * OMEGA * math.log(shown_hz[-1] / shown_hz[0])) + 1
+    return np.geomspace(shown_hz[0], shown_hz[-1], count)
+
+
+def _regrid(
+    rows: NDArray[np.float32], worked_hz: NDArray[np.float64], shown_hz: NDArray[np.float64]
+) -> NDArray[np.floating]:
+    """Interpolated where the shown rows are the closer together, and the maximum where they are not."""
+    places = np.interp(shown_hz, worked_hz, np.arange(len(worked_hz)))
+    below = np.minimum(places.astype(int), len(worked_hz) - 2)
+    share = (places - below).astype(np.float32)[:, None]
+    shown = rows[below] * (1 - share) + rows[below + 1] * share
+    nearest = np.abs(shown_hz - worked_hz[:, None]).argmin(axis=1)
+    for row, target in zip(rows, nearest, strict=True):
+        np.maximum(shown[target], row, out=shown[target])
+    return shown
+
+
 def scalogram_view(
     channel: Channel,
     span: slice,
@@ -57,7 +79,8 @@ def scalogram_view(
     step = max(1, (span.stop - span.start) // columns)
     first, last = span.start // step, math.ceil(span.stop / step)
     margin = math.ceil(margin_samples(frequencies_hz[0], rate_hz, wavelet) / step)
-    magnitudes = np.zeros((ROWS, last - first), np.float32)
+    worked_hz = _worked_rows_hz(frequencies_hz, wavelet)
+    magnitudes = np.zeros((len(worked_hz), last - first), np.float32)
     for start, stop in pairwise((0, *channel.gaps, len(channel.samples))):
         # Whole columns only: one that holds a gap stays empty.
         begins, ends = math.ceil(start / step), stop // step
@@ -66,11 +89,8 @@ def scalogram_view(
             before, after = max(begins, left - margin), min(ends, right + margin)
             share = portion(progress, (left - first) / (last - first), (right - first) / (last - first))
             samples = channel.samples[before * step : after * step]
-            wide = dsp.scalogram(
-                samples, rate_hz, frequencies_hz, after - before, wavelet=wavelet, progress=share
-            )
+            wide = dsp.scalogram(samples, rate_hz, worked_hz, after - before, wavelet=wavelet, progress=share)
             magnitudes[:, left - first : right - first] = wide[:, left - before : right - before]
     factor, unit = calibration(channel)
-    return ScalogramView(
-        factor * magnitudes, first * step / rate_hz, last * step / rate_hz, frequencies_hz, unit
-    )
+    shown = factor * _regrid(magnitudes, worked_hz, frequencies_hz)
+    return ScalogramView(shown, first * step / rate_hz, last * step / rate_hz, frequencies_hz, unit)

@@ -3,6 +3,7 @@
 import gc
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
 from typing import cast
@@ -12,8 +13,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from workbench.core.progress import Progress
 from workbench.gui import crash
-from workbench.gui.window import MainWindow
+from workbench.gui.window import WORKSPACES, MainWindow
 
 
 def share_interpreter() -> GarbageCollector:
@@ -26,15 +28,20 @@ def share_interpreter() -> GarbageCollector:
     return GarbageCollector(interval=0.25)
 
 
+def _load_the_rest(progress: Progress) -> None:
+    """Import now, in a job, what a first click would otherwise wait for on the GUI thread."""
+    for name in ("inspect.analysis", "files.opening", *(f"{name}.workspace" for name in WORKSPACES)):
+        progress(0.0, "Starting")
+        import_module(f"workbench.gui.{name}")
+    gc.freeze()  # All this lives for ever; frozen, it no longer slows each collection.
+
+
 def open_window(paths: Sequence[Path] = ()) -> MainWindow:
     """Show the window, and only then load the numerical libraries."""
     window = MainWindow()
     window.show_workspace("inspect")
     window.show()
-    # The libraries' objects live for ever; frozen, they no longer slow each collection.
-    QTimer.singleShot(
-        50, window, lambda: window.shell.jobs.submit("start", lambda _: gc.freeze(), lambda _: None)
-    )
+    QTimer.singleShot(50, window, lambda: window.shell.jobs.submit("start", _load_the_rest, lambda _: None))
     if paths:
         window.open_paths(paths)
     return window
