@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import pyqtgraph as pg
+from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QApplication
-from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 
 from workbench.plots.base import Plot
 from workbench.plots.theme import class_style

@@ -20,6 +20,7 @@ _TEXTURE_UNITS = {
     "variance": "levels²",
     "correlation": "levels²",
     "contrast": "levels²",
+    "entropy": "nats",
     "cluster_shade": "levels³",
     "cluster_prominence": "levels⁴",
 }

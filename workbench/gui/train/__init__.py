@@ -1,0 +1,1 @@
+"""The Train workspace: fitting classifiers, and showing how they decide."""

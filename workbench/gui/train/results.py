@@ -1,0 +1,59 @@
+"""A table of results that can be exported, and the bar of controls above it."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+
+from workbench.gui.widgets import dialogs
+from workbench.gui.widgets.text import tooltip
+from workbench.gui.workspace import Shell
+
+SHEETS = "CSV table (*.csv);;Excel workbook (*.xlsx)"
+
+
+def toolbar(*parts: QWidget | None) -> QWidget:
+    """Controls in a line. None is a gap that takes the spare room."""
+    holder = QWidget()
+    line = QHBoxLayout(holder)
+    line.setContentsMargins(12, 6, 12, 6)
+    for part in parts:
+        if part is None:
+            line.addStretch()
+        else:
+            line.addWidget(part)
+    return holder
+
+
+def export_sheet(shell: Shell, name: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    def write(_: object) -> None:
+        from workbench.files.sheet_writer import write_sheet
+
+        write_sheet(path, header, rows)
+
+    if chosen := dialogs.ask_save(shell, f"Export the {name}", name, SHEETS):
+        path = chosen
+        shell.jobs.submit(
+            f"export {path}", write, lambda _: shell.notify(f"Wrote {path}.", "good"), title="Writing"
+        )
+
+
+class ResultTable(QTreeWidget):
+    def __init__(self, name: str, header: Sequence[str]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setHeaderLabels(list(header))
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
+        self.setAlternatingRowColors(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+
+    def add(self, cells: Sequence[str], tip: str = "") -> QTreeWidgetItem:
+        item = QTreeWidgetItem(self, list(cells))
+        for column in range(len(cells)):
+            item.setToolTip(column, tooltip(tip))
+        return item
+
+    def rows(self) -> list[list[str]]:
+        items = filter(None, map(self.topLevelItem, range(self.topLevelItemCount())))
+        return [[item.text(column) for column in range(self.columnCount())] for item in items]

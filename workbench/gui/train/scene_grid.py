@@ -1,0 +1,95 @@
+"""Small scatterplots side by side."""
+
+from collections.abc import Sequence
+from functools import partial
+from math import ceil
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea
+
+from workbench.gui.widgets.text import em
+from workbench.learn.explore.scene import Scene
+from workbench.plots.boundary import BoundaryPlot
+
+
+class _Tile(BoundaryPlot):
+    chosen = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(keyed=False)
+        self.view.setMouseEnabled(x=False, y=False)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.chosen.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self.chosen.emit()
+        else:
+            event.ignore()
+
+
+class SceneGrid(QScrollArea):
+    """Plots are made one at a time, between the window's other events."""
+
+    chosen = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWidgetResizable(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        body = QFrame()
+        body.setProperty("surface", True)
+        self._grid = QGridLayout(body)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(0)
+        self.setWidget(body)
+        self.plots: list[_Tile] = []
+        self.scenes: list[Scene] = []
+        self._places = 0
+        self._timer = QTimer(self, interval=5, singleShot=True)
+        self._timer.timeout.connect(self._draw_next)
+
+    def draw(self, scenes: Sequence[Scene], places: int = 0) -> None:
+        """Room is kept for `places` plots, so that those drawn stay put while more arrive."""
+        self.scenes, self._places = list(scenes), max(places, len(scenes))
+        for number, plot in enumerate(self.plots):
+            if number >= len(scenes) or plot.drawn is not scenes[number]:
+                plot.hide()
+        self._arrange()
+        self._timer.start()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        most = max(1, self.width() // em(self, 15))
+        columns = max(1, min(most, self._places, 2 if self._places == 4 and most < 4 else 4))
+        rows = ceil(self._places / columns)
+        for number, plot in enumerate(self.plots):
+            self._grid.addWidget(plot, *divmod(number, columns))
+        for column in range(max(columns, self._grid.columnCount())):
+            self._grid.setColumnStretch(column, column < columns)
+        for row in range(max(rows, self._grid.rowCount())):
+            self._grid.setRowStretch(row, row < rows)
+            self._grid.setRowMinimumHeight(row, em(self, 11) * (row < rows))
+
+    def _draw_next(self) -> None:
+        for number, scene in enumerate(self.scenes):
+            if number == len(self.plots):
+                self.plots.append(_Tile())
+                self.plots[-1].chosen.connect(partial(self.chosen.emit, number))
+                self.plots[-1].hide()
+                self._arrange()
+            elif self.plots[number].isHidden():
+                self.plots[number].draw(scene)
+                self.plots[number].show()
+            else:
+                continue
+            self._timer.start()
+            return

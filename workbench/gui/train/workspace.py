@@ -1,0 +1,257 @@
+"""Train: labelled recordings in, a classifier out, and every step on show."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.recording import HEALTHY, Recording
+from workbench.gui.jobs import CANCELLED
+from workbench.gui.menus import command
+from workbench.gui.train import saving
+from workbench.gui.train.controls import Controls
+from workbench.gui.train.lesson_bar import LessonBar
+from workbench.gui.train.score_bar import ScoreBar
+from workbench.gui.train.trainer import Trainer
+from workbench.gui.widgets.panels import column, row, splitter
+from workbench.gui.widgets.recording_list import RecordingList
+from workbench.gui.widgets.text import EmptyView, Notice, button, em, tooltip
+from workbench.gui.workspace import Shell, Workspace
+from workbench.learn.explore.experiment import EXAMPLE, DataSet, Experiment, data_sets, follow
+from workbench.learn.explore.lessons import Step
+from workbench.learn.method import parse_method
+from workbench.plots.theme import appearance
+from workbench.simulate import examples
+
+PAGES = {
+    "boundary": "Boundary",
+    "charts": "Charts",
+    "compare": "Compare",
+    "transfer": "Transfer learning",
+    "model": "Apply",
+}
+MOST_NOTES = 2
+ROOMY_EM = 62
+"""In a narrower window, as with a projector's type, the list of recordings gives way to the plots."""
+
+
+def _example(name: str) -> list[Recording]:
+    return [replace(each, columns={**each.columns, EXAMPLE: name}) for each in examples.DATASETS[name]()]
+
+
+class TrainWorkspace(Workspace):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.trainer = Trainer(shell, self)
+        self._sets: dict[str, tuple[Recording, ...]] = {}
+        self._pages: dict[str, Any] = {}
+        self.recordings, self.controls = RecordingList(shell), Controls(self.trainer)
+        self.lesson, self.scores, self.notice = LessonBar(), ScoreBar(self.trainer), Notice()
+        self.remedy = button("", self._remedy)
+        self.notice.row.addWidget(self.remedy)
+        self.tabs = QTabWidget()
+        for title in PAGES.values():
+            self.tabs.addTab(column(), title)
+        self.save = button("Save…", self.save_model, tip="Save the model, for predict, Live or next month")
+        self.apply = button("Apply", lambda: self.show_page("model"), tip="Judge every open recording")
+        self.export = button("Export features…", lambda: saving.export_features(shell, self.trainer))
+        actions = self.controls.section("Model")
+        actions.add(
+            "", row(self.save, button("Open…", self.open_model, tip="Open a saved model"), self.apply)
+        )
+        actions.add("", self.export)
+        self.empty, self._middle = self._empty_view(), QStackedWidget()
+        self._working = column(self.lesson, self.scores, self.notice, (self.tabs, 1))
+        for widget in (self.empty, self._working):
+            self._middle.addWidget(widget)
+        column(splitter("main", (self.recordings, 0), (self._middle, 1), (self.controls, 0)), into=self)
+
+        self.tabs.currentChanged.connect(lambda index: self.page(list(PAGES)[index]))
+        self.controls.data_chosen.connect(self._use_data)
+        self.lesson.stepped.connect(self._step)
+        self.trainer.changed.connect(self._refresh)
+        shell.work.model_changed.connect(self._refresh)
+        shell.work.recordings_changed.connect(self._recordings_changed)
+        appearance.changed.connect(self._make_room)
+        self._recordings_changed()
+
+    def page(self, name: str) -> Any:
+        """One of `PAGES`, built on first use."""
+        if name not in self._pages:
+            module = import_module(f"workbench.gui.train.{name}_page")
+            self._pages[name] = getattr(module, f"{name.title()}Page")(self.shell, self.trainer)
+            self.tabs.widget(list(PAGES).index(name)).layout().addWidget(self._pages[name])  # type: ignore[union-attr]
+        return self._pages[name]
+
+    def show_page(self, name: str) -> Any:
+        self.tabs.setCurrentIndex(list(PAGES).index(name))
+        return self.page(name)
+
+    def show_example(self, method: str, then: Callable[[], None] | None = None) -> None:
+        """Train "vta" or "cohog-elmsrc" on simulated recordings, which stay apart from the user's own."""
+        name, work = examples.METHOD_DATASETS[method], self.shell.work
+
+        def show(recordings: list[Recording]) -> None:
+            if not any(each.simulated and each.columns.get(EXAMPLE) == name for each in work.recordings):
+                work.add(recordings)
+            self.lesson.close_lesson()
+            self._use_data(f"Simulated {name}")
+            self.trainer.choose(method=parse_method(method), split="recording", view="discriminant")
+            self.show_page("boundary")
+            if then:
+                then()
+
+        self.shell.jobs.submit("train example", lambda _: _example(name), show, title="Simulating")
+
+    def start_lesson(self, name: str) -> None:
+        def begin() -> None:
+            self.lesson.go(name, 0)
+            self.lesson.next.setFocus()
+
+        self.show_example(name, begin)
+
+    def save_model(self) -> None:
+        saving.save_model(self.shell)
+
+    def open_model(self, path: Path | None = None) -> None:
+        def opened(model: Any) -> None:
+            self.trainer.publishes = False
+            self.shell.work.set_model(model)
+            self.show_page("model")
+
+        saving.open_model(self.shell, path, opened)
+
+    def save_state(self) -> dict[str, Any]:
+        page = list(PAGES)[self.tabs.currentIndex()]
+        return {
+            **self.trainer.experiment.choices(),
+            "data": self.controls.data.value(),
+            "page": page,
+            "part": getattr(self._pages.get(page), "part", ""),
+            "model_from_file": not self.trainer.publishes,
+        }
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        self._use_data(state.get("data") or "")
+        try:
+            self.trainer.use(self.trainer.experiment.with_choices(state))
+        except WorkbenchError as error:
+            self.shell.notify(f"Train's settings were not restored. {error}", "warning")
+        self.trainer.publishes = not (state.get("model_from_file") and self.shell.work.model)
+        if state.get("page") in PAGES:
+            page = self.show_page(state["page"])
+            if state.get("part"):
+                page.show_part(state["part"])
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.trainer.set_active(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.trainer.set_active(False)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()
+
+    def _make_room(self) -> None:
+        needed = not self._sets or bool(self.trainer.problem)
+        self.recordings.setVisible(needed or self.width() >= em(self, ROOMY_EM))
+
+    def _empty_view(self) -> EmptyView:
+        shell = self.shell
+        view = EmptyView(
+            "Train a classifier, and see how it decides",
+            "Open a table of labelled recordings, or a folder with one folder for each label. "
+            "Or select open recordings on the left, and press Label.",
+            [
+                ("Open a table…", lambda: command(shell, "files.opening.choose_files")),
+                ("Open a folder…", lambda: command(shell, "files.opening.choose_folder")),
+                ("Open a model…", self.open_model),
+            ],
+        )
+        for method, subject in (("vta", "unbalance by texture"), ("cohog-elmsrc", "bearings by coHOG")):
+            buttons: list[QWidget] = [
+                button(f"Simulated example: {subject}", lambda method=method: self.show_example(method)),  # type: ignore[misc]
+                button(
+                    "Lesson",
+                    lambda method=method: self.start_lesson(method),
+                    tip=f"A guided tour of {subject}",
+                ),  # type: ignore[misc]
+            ]
+            buttons[0].setMinimumWidth(em(self, 17))
+            view.add_row(buttons)
+        return view
+
+    def _recordings_changed(self) -> None:
+        before, self._sets = self._sets, data_sets(self.shell.work.recordings)
+        title = follow(before, self._sets, self.controls.data.value() or "")
+        self.controls.data.set_options((f"{name} ({len(part)})", name) for name, part in self._sets.items())
+        self._use_data(title)
+
+    def _use_data(self, title: str) -> None:
+        self.controls.data.set_value(title)
+        recordings, experiment = self._sets.get(self.controls.data.value(), ()), self.trainer.experiment
+        if recordings:
+            self.page("boundary")
+        if recordings != experiment.data.recordings:
+            self.lesson.close_lesson()
+            kept = experiment.split in ("recording", "windows") or any(
+                experiment.split in each.columns for each in recordings
+            )
+            split = experiment.split if kept else "recording"
+            self.trainer.use(Experiment(DataSet(recordings), experiment.method, split, experiment.view))
+        self._refresh()
+
+    def _step(self, step: Step) -> None:
+        method = parse_method(self.lesson.lesson, step.settings)
+        self.trainer.choose(method=method, split=step.split, view=step.view)
+        page = self.show_page(step.page)
+        if step.part:
+            page.show_part(step.part)
+        if step.page == "compare":
+            page.compare()
+
+    def _only_healthy(self) -> bool:
+        trainer = self.trainer
+        return not trainer.is_detector and {each.label for each in trainer.experiment.data.recordings} == {
+            HEALTHY
+        }
+
+    def _remedy(self) -> None:
+        self.trainer.choose(**{"method": parse_method("change")} if self._only_healthy() else {})
+
+    def _refresh(self) -> None:
+        trainer, model = self.trainer, self.shell.work.model
+        has_data, from_file = bool(self._sets), model is not None and not trainer.publishes
+        self._middle.setCurrentWidget(self._working if has_data or from_file else self.empty)
+        self.controls.setVisible(has_data)
+        self.scores.setVisible(has_data)
+        self.tabs.tabBar().setVisible(has_data)
+        if from_file and not has_data:
+            self.show_page("model")
+        for each in (self.save, self.apply):
+            each.setEnabled(from_file or trainer.model is not None)
+        self.export.setEnabled(trainer.current)
+        self._make_room()
+        self._explain()
+
+    def _explain(self) -> None:
+        """Say what stopped the training, or what was left out of it."""
+        trainer = self.trainer
+        self.remedy.setVisible(bool(trainer.problem))
+        if trainer.problem:
+            self.remedy.setText("Train a detector of change" if self._only_healthy() else "Try again")
+            self.notice.say(trainer.problem, "info" if trainer.problem == CANCELLED else "error")
+        elif source := trainer.evaluation or trainer.model:
+            notes = [*(trainer.picture.notes if trainer.picture else ()), *source.notes]
+            more = [f"…and {len(notes) - MOST_NOTES} more: point here to read them."] * (
+                len(notes) > MOST_NOTES
+            )
+            self.notice.say(" ".join(notes[:MOST_NOTES] + more), "warning")
+            self.notice.setToolTip(tooltip("\n".join(notes)))
+        elif trainer.picture is None or self.notice.property("tint") != "warning":
+            self.notice.clear()

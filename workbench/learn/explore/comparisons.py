@@ -1,0 +1,77 @@
+"""Line-ups of methods to compare, and one method's entry in the table. Light to import."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from workbench.core.progress import Progress, portion
+from workbench.features.registry import FEATURES
+from workbench.learn.explore.experiment import Experiment
+from workbench.learn.explore.scene import Scene
+from workbench.learn.method import Method, parse_method
+from workbench.learn.registry import CLASSIFIERS
+
+if TYPE_CHECKING:
+    from workbench.learn.evaluation import Evaluation
+
+LINE_UPS = {
+    "classifiers": "Every classifier on these features",
+    "features": "All features with this classifier",
+    "methods": "The papers' methods, a baseline and Automatic",
+    "texture": "Unbalance paper: four classifiers",
+    "cohog": "Bearing paper: six classifiers",
+    "hog": "Bearing paper: HOG against coHOG",
+}
+_IN_PAPERS = {
+    "texture": [f"texture-{each}" for each in ("svm", "logistic", "perceptron", "knn")],
+    "cohog": [f"cohog-{each}" for each in ("elmsrc", "elm", "svm", "network", "tree", "knn")],
+    "hog": ["cohog-elmsrc", "hog-elmsrc"],
+}
+
+
+def paired(method: Method, features: str, classifier: str) -> Method:
+    """Another pairing, with the fixed settings of whichever part it shares with `method`."""
+    other = Method(features, classifier)
+    own = {each.name for each in CLASSIFIERS[classifier].settings} if classifier in CLASSIFIERS else set()
+    same_features, same_classifier = features == method.features, classifier == method.classifier
+    kept = {
+        name: value
+        for name, value in method.fixed
+        if name in other.values
+        and (name == "rate" or (same_classifier and name != "sigma" if name in own else same_features))
+    }
+    return other.with_values(**kept)
+
+
+def line_up(name: str, method: Method) -> list[Method]:
+    """`method` supplies "these features" and "this classifier", and so cannot be `auto` itself."""
+    if name in _IN_PAPERS:
+        return [parse_method(each).as_in_paper() for each in _IN_PAPERS[name]]
+    if name == "methods":
+        return [parse_method(each) for each in ("vta", "cohog-elmsrc", "spectrum-lda", "auto")]
+    if name == "features":
+        pairings = [(features, method.classifier) for features in FEATURES]
+    else:
+        pairings = [(method.features, classifier) for classifier in CLASSIFIERS]
+    return [
+        method if each == (method.features, method.classifier) else paired(method, *each) for each in pairings
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    evaluation: Evaluation
+    scene: Scene
+
+
+def entry(experiment: Experiment, progress: Progress) -> Entry:
+    """Methods share the study's features, and its recordings fall in the same folds for each."""
+    from workbench.learn.evaluation import evaluate
+    from workbench.learn.explore.scenes import boundary_scene, marked
+
+    study, method, split = experiment.study, experiment.method, experiment.split
+    evaluation = evaluate(study, method, split, portion(progress, 0, 0.85))
+    scene = marked(boundary_scene(study, method, split, portion(progress, 0.85, 1)), evaluation)
+    title = f"{method.name}: {evaluation.scores.balanced_accuracy:.1%}"
+    return Entry(evaluation, replace(scene, title=title, support=None, by_src=None))

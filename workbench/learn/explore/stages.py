@@ -1,0 +1,74 @@
+"""The steps from an experiment to a model. The window shows the result of each as it comes."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.core.progress import Progress, portion
+from workbench.features.windows import Windows
+from workbench.learn.evaluation import Evaluation, evaluate
+from workbench.learn.explore.experiment import Experiment
+from workbench.learn.explore.scene import Scene
+from workbench.learn.explore.scenes import fitted_scene, model_scene
+from workbench.learn.fitting import fit
+from workbench.learn.method import Method
+from workbench.learn.model import Model
+from workbench.learn.splits import RECORDING, WINDOWS, Unscorable
+from workbench.learn.training import train
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A classifier fitted on every window."""
+
+    scene: Scene
+    method: Method
+    """As tuned, or as chosen by `auto`."""
+    reason: str
+    windows: Windows
+    feature_names: list[str]
+    split: str
+    """The experiment's, or shuffled windows where there are too few recordings to hold any out."""
+    split_choices: list[str]
+    notes: tuple[str, ...]
+
+
+def picture(experiment: Experiment, progress: Progress) -> Picture:
+    study, method, split = experiment.study, experiment.method, experiment.split
+    notes: tuple[str, ...] = ()
+    try:
+        study.split(method, split)
+    except Unscorable as error:
+        if split != RECORDING:
+            raise
+        split, notes = WINDOWS, (f"{error.reasons} Add recordings for a score that can be trusted.",)
+    if method.kinds:
+        study.features(method, progress=portion(progress, 0, 0.4))
+    fitted = fit(study, method, None, split, portion(progress, 0.4, 0.9))
+    scene = fitted_scene(study, fitted, experiment.view, portion(progress, 0.9, 1))
+    windows = study.windows(fitted.method)
+    return Picture(
+        replace(scene, answers=np.full(len(scene.points), -1)),
+        fitted.method,
+        fitted.reason,
+        windows,
+        study.feature_names(fitted.method),
+        split,
+        study.split_choices(),
+        notes,
+    )
+
+
+def scores(experiment: Experiment, split: str, progress: Progress) -> Evaluation:
+    """What ``evaluate`` prints. ELMSRC keeps both its answers, so that δ can move without a refit."""
+    return evaluate(experiment.study, experiment.method, split, progress, opinions=True)
+
+
+def model(experiment: Experiment, progress: Progress) -> Model:
+    """What ``train`` saves."""
+    return train(experiment.study, experiment.method, experiment.split, progress)
+
+
+def detector(experiment: Experiment, progress: Progress) -> tuple[Model, Scene]:
+    trained = model(experiment, progress)
+    return trained, replace(model_scene(trained), title=trained.method.title)
