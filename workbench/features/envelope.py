@@ -16,10 +16,18 @@ from workbench.features.stateless import WindowFeatures
 _PARTS = ("outer_race", "inner_race", "ball", "cage")
 _BANDS = ((0.01, 0.45), (0.01, 0.12), (0.12, 0.28), (0.28, 0.45))
 """Fractions of the sample rate. Impacts may ring anywhere, and are clearest in the band that holds them."""
+_LOWEST_RING_HZ = 1200.0
 _HARMONICS = np.arange(1, 4)
 _SLIP = 0.02
 _FLOOR_LINES = 65
 _TRIALS = 81
+_NOISE = 1.3
+
+
+def _bands(sample_rate_hz: float) -> list[tuple[float, float]]:
+    """At a high sample rate, the bands that most bearings ring in lie below all the usual ones."""
+    lower = [(0.12 / 4**step / 10, 0.12 / 4**step) for step in (1, 2, 3)]
+    return [*_BANDS, *(band for band in lower if band[1] * sample_rate_hz >= _LOWEST_RING_HZ)]
 
 
 def comb_strengths(
@@ -34,7 +42,7 @@ def comb_strengths(
     lines = np.rint(trials_hz[..., None] * _HARMONICS / demodulator.resolution_hz).astype(int)
     fmax_hz = min((lines.max() + _FLOOR_LINES) * demodulator.resolution_hz, sample_rate_hz / 4)
     strengths = np.zeros(len(rates_hz))
-    for low, high in _BANDS:
+    for low, high in _bands(sample_rate_hz):
         envelope = demodulator.squared_envelope(
             Band(low * sample_rate_hz, high * sample_rate_hz, "tones"), fmax_hz
         )
@@ -61,10 +69,10 @@ class FaultLines(WindowFeatures):
         known = np.array([part in orders for part in _PARTS])
         rates_hz = np.array([orders.get(part, 1.0) for part in _PARTS]) * self.rpm / 60
         strengths = [comb_strengths(window, self.sample_rate_hz, rates_hz, _SLIP) for window in windows]
-        return np.where(known, strengths, 1.3)
+        return np.where(known, strengths, _NOISE)
 
     def _names(self) -> list[str]:
-        return [f"{part.replace('_', ' ')} lines" for part in _PARTS]
+        return [f"{part.replace('_', ' ')} lines (ln over noise)" for part in _PARTS]
 
 
 def _ladder(low: float, high: float) -> NDArray[np.float64]:
@@ -86,7 +94,7 @@ class FrequencyLines(WindowFeatures):
         return np.array([comb_strengths(window, self.sample_rate_hz, rates_hz, _SLIP) for window in windows])
 
     def _names(self) -> list[str]:
-        return [f"lines at {hz:.4g} Hz" for hz in self._rates_hz()]
+        return [f"lines at {hz:.4g} Hz (ln over noise)" for hz in self._rates_hz()]
 
 
 class OrderLines(FrequencyLines):
@@ -100,4 +108,4 @@ class OrderLines(FrequencyLines):
         return _ladder(1.5, 16) * self.rpm / 60
 
     def _names(self) -> list[str]:
-        return [f"lines at {order:.3g}×" for order in self._rates_hz() * 60 / self.rpm]
+        return [f"lines at {order:.3g}× (ln over noise)" for order in self._rates_hz() * 60 / self.rpm]

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from workbench.core.errors import MissingSetting, WorkbenchError
 from workbench.core.progress import Progress, silent
 from workbench.core.recording import Recording
-from workbench.features.registry import FeatureKind, Values
+from workbench.features.registry import NEEDS, FeatureKind, Need, Values
+from workbench.features.speeds import has_speed
 from workbench.features.windows import Rows, Windows, cut_windows, naming
 
 Features = NDArray[np.float32]
@@ -32,32 +33,27 @@ def state_of(estimator: Any) -> State:
     return {name: value for name, value in vars(estimator).items() if name[-1] == "_" and name[0] != "_"}
 
 
-def _has_own_baseline(recording: Recording) -> bool:
+def provides(recording: Recording, need: Need) -> bool:
+    if need == "rpm":
+        return has_speed(recording)
+    if need == "bearing":
+        return bool(recording.bearing and recording.bearing.fault_orders())
+    # A healthy recording that is its own baseline would give its label away, by a rise of exactly nothing.
     baseline = recording.baseline
     return baseline is not None and not np.array_equal(baseline.channel.samples, recording.channel.samples)
 
 
-def require(kind: FeatureKind, recordings: list[Recording]) -> None:
-    """Refuse, with the reason, recordings that do not say what these features rest on."""
-    subject = f"The features “{kind.title}” need"
-    if "rpm" in kind.needs and (lacking := [each for each in recordings if not each.rpm]):
-        raise MissingSetting(f"{naming(lacking)}: {subject} the shaft speed.", "rpm")
-    if "bearing" in kind.needs and (
-        lacking := [each for each in recordings if not (each.bearing and each.bearing.fault_orders())]
-    ):
-        raise WorkbenchError(
-            f"{naming(lacking)}: {subject} the bearing's orders: a table's bpfo, bpfi, bsf and ftf."
-        )
-    # If only the faulty recordings had one, having a baseline would give the label away.
-    if "baseline" in kind.needs and (lacking := [each for each in recordings if not _has_own_baseline(each)]):
-        raise WorkbenchError(f"{naming(lacking)}: {subject} a baseline other than the recording itself.")
+def _require(kind: FeatureKind, recordings: list[Recording]) -> None:
+    for need in kind.needs:
+        if lacking := [each for each in recordings if not provides(each, need)]:
+            message = f"{naming(lacking)}: the features “{kind.name}” need {NEEDS[need]}."
+            raise MissingSetting(message, "rpm") if need == "rpm" else WorkbenchError(message)
 
 
 def _transformer(kind: FeatureKind, values: Values, windows: Windows, recording: Recording) -> Any:
     known = {
         "sample_rate_hz": windows.rate_hz,
         "unit": windows.unit,
-        "rpm": recording.rpm,
         "bearing": recording.bearing,
     }
     return construct(kind.transformer, {**known, **kind.arguments(values)})
@@ -81,10 +77,10 @@ def extract(
 ) -> Features:
     """One row of features per window."""
     spans = windows.spans()
-    require(kind, [recording for recording, _ in spans])
+    _require(kind, [recording for recording, _ in spans])
     if not kind.needs:
         spans = [(spans[0][0], slice(0, len(windows)))]
-    step = max(1, _BATCH_SAMPLES // windows.length)
+    step = 1 if "rpm" in kind.needs else max(1, _BATCH_SAMPLES // windows.length)
     features = np.empty((0, 0), np.float32)
     for recording, span in spans:
         transformer = _transformer(kind, values, windows, recording).fit(windows.samples[:1])
@@ -92,6 +88,8 @@ def extract(
         for start in range(span.start, span.stop, step):
             progress(start / len(windows), f"Computing features: {kind.title}")
             rows = slice(start, min(start + step, span.stop))
+            if "rpm" in kind.needs:
+                transformer.rpm = float(windows.speeds_rpm[start])
             batch = transformer.transform(windows.samples[rows])
             if not start:
                 features = np.empty((len(windows), batch.shape[1]), np.float32)

@@ -7,6 +7,7 @@ import numpy as np
 from workbench.core import units
 from workbench.core.recording import Channel, Samples
 from workbench.dsp.spectrum import SpectrumSettings, amplitude_spectrum
+from workbench.features.spectrum import decibels
 from workbench.features.stateless import WindowFeatures
 
 _BANDS = {"1×": (1,), "2×": (2,), "3×": (3,), "4–10×": (4, 5, 6, 7, 8, 9, 10)}
@@ -27,6 +28,9 @@ class OrderAmplitudes(WindowFeatures):
         self.rpm = rpm
         self.unit = unit
 
+    def _speed_power(self) -> int:
+        return _SPEED_POWERS.get(units.quantity(self.unit) or "", 0)
+
     def _powers(self, window: Samples) -> list[float]:
         shaft_hz = self.rpm / 60
         settings = SpectrumSettings(lines=len(window))
@@ -42,8 +46,9 @@ class OrderAmplitudes(WindowFeatures):
         speed_db = 20 * math.log10(self.rpm / 60)
         powers = np.array([self._powers(window) for window in windows])
         levels_db = 10 * np.log10(powers + 1e-12 * powers.max(axis=1, keepdims=True) + 1e-300)
-        levels_db -= _SPEED_POWERS.get(units.quantity(self.unit) or "", 0) * speed_db
+        levels_db -= self._speed_power() * speed_db
         return np.column_stack([levels_db, np.full(len(windows), speed_db)])
 
     def _names(self) -> list[str]:
-        return [*(f"{name} (dB)" for name in _BANDS), "speed (dB)"]
+        per_speed = ("", "/Hz", "/Hz²")[self._speed_power()]
+        return [*(f"{name} ({decibels(self.unit)}{per_speed})" for name in _BANDS), "speed (dB re 1 Hz)"]

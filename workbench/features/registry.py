@@ -10,6 +10,12 @@ from workbench.features.setting import Setting, Value
 Need = Literal["rpm", "bearing", "baseline"]
 Values = Mapping[str, Any]
 
+NEEDS: dict[Need, str] = {
+    "rpm": "the shaft speed",
+    "bearing": "the bearing's orders (bpfo, bpfi, bsf and ftf)",
+    "baseline": "a baseline other than the recording itself",
+}
+
 
 @dataclass(frozen=True)
 class WindowRule:
@@ -108,6 +114,7 @@ _ORDERS = FeatureKind(
     "workbench.features.orders:OrderAmplitudes",
     LONG,
     needs=("rpm",),
+    alike=True,
     portable=True,
 )
 _BANDS = FeatureKind(

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import fft
 
+from workbench.core import units
 from workbench.core.recording import Samples
 from workbench.dsp.resample import PASSBAND
 from workbench.dsp.spectrum import taper
@@ -13,6 +14,11 @@ _TOP = PASSBAND / 2
 _RANGE = 1e-10
 """Bands weaker than this share of the whole hold only rounding errors."""
 _NARROWEST_HZ = 4.0
+
+
+def decibels(unit: str | None) -> str:
+    """The unit of a level."""
+    return f"dB re 1 {units.display(unit)}" if unit else "dB"
 
 
 def band_levels_db(windows: Samples, edges: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -40,9 +46,10 @@ def octave_edges(narrowest: float) -> NDArray[np.float64]:
 class LogSpectrum(WindowFeatures):
     """The level in dB of `lines` equal bands."""
 
-    def __init__(self, lines: int = 256, sample_rate_hz: float = 12000.0) -> None:
+    def __init__(self, lines: int = 256, sample_rate_hz: float = 12000.0, unit: str | None = None) -> None:
         self.lines = lines
         self.sample_rate_hz = sample_rate_hz
+        self.unit = unit
 
     def _edges(self) -> NDArray[np.float64]:
         return np.linspace(0, _TOP, self.lines + 1)
@@ -52,14 +59,15 @@ class LogSpectrum(WindowFeatures):
 
     def _names(self) -> list[str]:
         edges_hz = self._edges() * self.sample_rate_hz
-        return [f"{hz:.5g} Hz (dB)" for hz in (edges_hz[:-1] + edges_hz[1:]) / 2]
+        return [f"{hz:.5g} Hz ({decibels(self.unit)})" for hz in (edges_hz[:-1] + edges_hz[1:]) / 2]
 
 
 class OctaveLevels(LogSpectrum):
     """The level in dB of each third octave."""
 
-    def __init__(self, sample_rate_hz: float = 12000.0) -> None:
+    def __init__(self, sample_rate_hz: float = 12000.0, unit: str | None = None) -> None:
         self.sample_rate_hz = sample_rate_hz
+        self.unit = unit
 
     def _edges(self) -> NDArray[np.float64]:
         return octave_edges(_NARROWEST_HZ / self.sample_rate_hz)

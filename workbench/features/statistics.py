@@ -3,6 +3,7 @@
 import numpy as np
 
 from workbench.core.recording import Samples
+from workbench.features.spectrum import decibels
 from workbench.features.stateless import WindowFeatures
 
 _TINY = 1e-30
@@ -18,6 +19,9 @@ def moments(centred: Samples) -> tuple[Samples, Samples, Samples]:
 
 class TimeStatistics(WindowFeatures):
     """Size, peakiness and pitch. The slope stresses the high frequencies, where impacts show first."""
+
+    def __init__(self, unit: str | None = None) -> None:
+        self.unit = unit
 
     def _compute(self, windows: Samples) -> Samples:
         centred = windows - windows.mean(axis=1, keepdims=True, dtype=np.float64)
@@ -35,5 +39,13 @@ class TimeStatistics(WindowFeatures):
         )
 
     def _names(self) -> list[str]:
-        ratios = ("rms", "peak to peak", "crest factor", "impulse factor", "shape factor", "slope over rms")
-        return [*(f"{name} (dB)" for name in ratios), "log kurtosis", "log kurtosis of the slope", "skewness"]
+        return [
+            *(f"{name} ({decibels(self.unit)})" for name in ("rms", "peak to peak")),
+            *(
+                f"{name} (dB)"
+                for name in ("crest factor", "impulse factor", "shape factor", "slope over rms")
+            ),
+            "kurtosis (ln)",
+            "kurtosis of the slope (ln)",
+            "skewness (no unit)",
+        ]

@@ -11,6 +11,7 @@ from workbench.core import units
 from workbench.core.errors import MissingSetting, WorkbenchError
 from workbench.core.recording import HEALTHY, Channel, Recording
 from workbench.dsp.resample import SAME_RATE, resample_channel
+from workbench.features.speeds import window_speeds_rpm
 
 Rows = NDArray[np.intp]
 
@@ -51,6 +52,16 @@ class Windows:
         """Each window's index into `labels`; -1 where its recording has no label."""
         numbers = {label: number for number, label in enumerate(self.labels)}
         return np.array([numbers.get(each.label or "", -1) for each in self.recordings], np.intp)[self.source]
+
+    @cached_property
+    def speeds_rpm(self) -> NDArray[np.float64]:
+        """The shaft speed during each window; NaN where it is not known."""
+        return np.concatenate(
+            [
+                window_speeds_rpm(recording, self.start_s[span], self.duration_s)
+                for recording, span in self.spans()
+            ]
+        )
 
     def spans(self) -> list[tuple[Recording, slice]]:
         """The rows of each recording that has any."""
@@ -157,8 +168,6 @@ def cut_windows(recordings: Sequence[Recording], rate_hz: float, unit: str | Non
         notes.append(f"Left out, as shorter than {window}: {naming(short)}.")
     if dead := [each for each, count in zip(recordings, flat, strict=True) if count]:
         notes.append(f"Windows in which the signal is constant were left out: {sum(flat)} of {naming(dead)}.")
-    if faster := [each for each in recordings if sample_rate_hz(each) > rate_hz * (1 + SAME_RATE)]:
-        notes.append(f"Resampled to {rate_hz:g} Hz: {naming(faster)}.")
     source = np.repeat(np.arange(len(recordings)), counts)
     return Windows(
         np.concatenate(samples),

@@ -12,9 +12,8 @@ import numpy as np
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress, portion, silent
-from workbench.core.recording import Recording
-from workbench.features.extraction import require
-from workbench.features.registry import FeatureKind
+from workbench.features.extraction import provides
+from workbench.features.registry import NEEDS, Need
 from workbench.features.windows import Rows
 from workbench.learn.familiarity import Familiarity
 from workbench.learn.fitted import Fitted, fit_fixed
@@ -48,24 +47,21 @@ _FALLBACK_MARGIN = 0.1
 """Folds on one machine flatter the richer features, so for other machines a plainer set may trail by this."""
 _FALLBACK_SKILL = 0.6
 """A fallback must get at least this share of the way from chance to the chosen method's score."""
-_MISSING = {"rpm": "the speed (rpm)", "bearing": "the bearing's orders (bpfo, bpfi, bsf, ftf)"}
 
 
-def _allowed(kind: FeatureKind, recordings: list[Recording]) -> bool:
-    try:
-        require(kind, recordings)
-    except WorkbenchError:
-        return False
-    return True
+def _missing(study: Study, auto: Method) -> set[Need]:
+    """What some recording of the table does not say."""
+    recordings = [recording for recording, _ in study.windows(auto).spans()]
+    return {need for need in NEEDS if not all(provides(each, need) for each in recordings)}
 
 
 def _usable(study: Study, auto: Method, candidates: tuple[Method, ...]) -> list[Method]:
     """The candidates on `auto`'s windows, less the features that the table does not say enough for."""
     rate_hz, length = study.shape(auto)
-    recordings = [recording for recording, _ in study.windows(auto).spans()]
+    missing = _missing(study, auto)
     usable = []
     for candidate in candidates:
-        if names := [kind.name for kind in candidate.kinds if _allowed(kind, recordings)]:
+        if names := [kind.name for kind in candidate.kinds if missing.isdisjoint(kind.needs)]:
             usable.append(
                 replace(candidate, features="+".join(names)).with_values(rate=rate_hz, window=length)
             )
@@ -100,11 +96,8 @@ def _explain(
     sentences = [f"Chose {told(chosen)}, tested within the training set on {split.title}.", why]
     if spare:
         sentences.append(f"Recordings unlike the training set go to {told(spare)}.")
-    labelled = [each for each in study.recordings if each.label]
-    if missing := [
-        text for need, text in _MISSING.items() if not all(getattr(each, need) for each in labelled)
-    ]:
-        sentences.append(f"With {' and '.join(missing)} for every recording, it could try more.")
+    if missing := [NEEDS[need] for need in ("rpm", "bearing") if need in _missing(study, chosen.method)]:
+        sentences.append(f"Given {' and '.join(missing)} for every recording, it could try more.")
     return " ".join(sentences)
 
 

@@ -1,5 +1,6 @@
 """A trained model, and what it says of a new recording."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -12,7 +13,8 @@ from workbench.core.bearing import Bearing
 from workbench.core.progress import Progress, silent
 from workbench.core.recording import HEALTHY, Recording, Samples
 from workbench.dsp.resample import SAME_RATE
-from workbench.dsp.speed import refine_rpm
+from workbench.features.extraction import provides
+from workbench.features.registry import Need
 from workbench.features.windows import Rows, Windows, cut_windows, longest_s, sample_rate_hz
 from workbench.learn.calibration import Calibration
 from workbench.learn.familiarity import Familiarity, signatures
@@ -22,6 +24,7 @@ from workbench.learn.method import Method
 CHANGED = "changed"
 DETECTOR_LABELS = (HEALTHY, CHANGED)
 
+_DETECTOR_DOUBT = 0.02
 _PORTABLE_TRUST = 0.6
 """What is left of the confidence when a fault's own signs are read on a machine unlike the training set."""
 
@@ -61,12 +64,13 @@ class Decider:
     def portable(self) -> bool:
         return all(kind.portable for kind in self.fitted.method.kinds)
 
-    @property
-    def needs(self) -> set[str]:
-        return {need for kind in self.fitted.method.kinds for need in kind.needs}
+    def lacks(self, recording: Recording) -> set[Need]:
+        return {
+            need for kind in self.fitted.method.kinds for need in kind.needs if not provides(recording, need)
+        }
 
-    def lacks(self, recording: Recording) -> set[str]:
-        return {need for need in self.needs if not getattr(recording, need)}
+    def probabilities(self, features: Samples, trust: float) -> Samples:
+        return self.calibration.probabilities(self.fitted.decide(features)[1], trust)
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,18 +116,6 @@ class Model:
             "warnings": list(self.notes),
         }
 
-    def regions(self, xs: Samples, ys: Samples) -> Rows | None:
-        """The class at each point of a grid on the plane, one row per y, if the plane is all that it sees."""
-        if not self.deciders or self.deciders[0].fitted.dimensions != 2:
-            return None
-        fitted = self.deciders[0].fitted
-        if hasattr(fitted.classifier, "decision_grid"):
-            axes = (
-                (each - fitted.scaler.mean_[n]) / fitted.scaler.scale_[n] for n, each in enumerate((xs, ys))
-            )
-            return fitted.classifier.classes_[fitted.classifier.decision_grid(*axes)[0]]
-        return fitted.predict(np.dstack(np.meshgrid(xs, ys)).reshape(-1, 2)).reshape(len(ys), len(xs))
-
     def _cut(self, recording: Recording, rate_hz: float) -> Windows:
         """A recording of at least half a window is taken whole, if the features allow."""
         length = round(self.window_s * rate_hz)
@@ -132,57 +124,70 @@ class Model:
             length = available
         return cut_windows([recording], rate_hz, self.unit, length)
 
-    def _completed(self, recording: Recording, lacking: set[str]) -> tuple[Recording, list[str]]:
-        notes = []
-        if "rpm" in lacking and self.rpm:
-            recording = replace(recording, rpm=refine_rpm(recording.channel, self.rpm) or self.rpm)
-            notes.append(f"The speed is not stated: {recording.rpm:.0f} rpm was assumed, as in training.")
+    def _completed(self, recording: Recording, decider: Decider) -> Recording:
+        """With the training set's speed and bearing where the decider needs them, and a warning of that."""
+        lacking, warnings = decider.lacks(recording), []
+        if "rpm" in lacking and recording.rpm is None and self.rpm:
+            recording = replace(recording, rpm=self.rpm)
+            warnings.append(f"The speed is not stated: about {self.rpm:.0f} rpm was assumed, as in training.")
         if "bearing" in lacking and self.bearing:
             recording = replace(recording, bearing=self.bearing)
-            notes.append("The bearing is not stated: the one of the training recordings was assumed.")
-        return recording, notes
+            warnings.append("The bearing is not stated: that of the training recordings was assumed.")
+        return replace(recording, warnings=tuple(warnings))
+
+    def _prediction(
+        self,
+        windows: Windows,
+        probabilities: Samples,
+        strangeness: float,
+        features: Samples | None,
+        *notes: str,
+    ) -> Prediction:
+        overall = (np.mean if self.deciders else np.median)(probabilities, axis=0)
+        if self.unit is None and (unit := windows.recordings[0].channel.unit):
+            notes += (
+                f"The training recordings had no unit: they are assumed to be in {units.display(unit)}.",
+            )
+        return Prediction(
+            self.labels[int(overall.argmax())],
+            float(overall.max()),
+            strangeness > 1,
+            dict(zip(self.labels, overall.tolist(), strict=True)),
+            probabilities.argmax(axis=1),
+            windows.start_s,
+            np.empty((0, 2)) if features is None else (features - self.plane.centre) @ self.plane.weights,
+            (*windows.notes, *notes),
+        )
+
+    def _travel(
+        self, recording: Recording, decider: Decider, strangeness: float, progress: Progress
+    ) -> Prediction:
+        """Judge an unfamiliar recording by a fault's own signs, in all the bandwidth that it has."""
+        windows = self._cut(recording, sample_rate_hz(recording))
+        features = decider.fitted.extract(windows, progress)
+        probabilities = decider.probabilities(features, max(1 / strangeness**2, _PORTABLE_TRUST))
+        if decider is self.deciders[0]:
+            return self._prediction(windows, probabilities, strangeness, features)
+        note = f"Being unlike the training set, it was judged by {decider.fitted.method.name}."
+        return self._prediction(windows, probabilities, strangeness, None, note)
 
     def predict(self, recording: Recording, progress: Progress = silent) -> Prediction:
         """Judge the recording's chosen channel. It is brought to the model's rate and unit, or refused."""
         traveller = next(
             (each for each in self.deciders if each.portable and not each.lacks(recording)), None
         )
-        slower = traveller is not None and sample_rate_hz(recording) < self.rate_hz * (1 - SAME_RATE)
-        windows = self._cut(recording, sample_rate_hz(recording) if slower else self.rate_hz)
+        if traveller and sample_rate_hz(recording) < self.rate_hz * (1 - SAME_RATE):
+            return self._travel(recording, traveller, math.inf, progress)
+        windows = self._cut(recording, self.rate_hz)
         signature = signatures(windows.samples, self.window)
-        each_strangeness = (
-            np.full(len(windows), np.inf) if slower else self.familiarity.strangeness(signature)
-        )
+        each_strangeness = self.familiarity.strangeness(signature)
         strangeness = float(np.median(each_strangeness))
-        notes = list(windows.notes)
-        if self.unit is None and recording.channel.unit:
-            notes.append(
-                f"The model was trained without a unit; {units.display(recording.channel.unit)} was assumed."
-            )
-
-        features: Samples | None = signature
         if not self.deciders:
-            changed = 0.02 + 0.96 * expit(8 * np.log(each_strangeness + 1e-9))
-            each_probability = np.column_stack([1 - changed, changed])
-            probabilities = np.median(each_probability, axis=0)
-        else:
-            decider = traveller if traveller and strangeness > 1 else self.deciders[0]
-            completed, assumed = self._completed(recording, decider.lacks(recording))
-            features = decider.fitted.extract(replace(windows, recordings=(completed,)), progress)
-            trust = max(1 / max(strangeness, 1) ** 2, _PORTABLE_TRUST * (decider is traveller))
-            each_probability = decider.calibration.probabilities(decider.fitted.decide(features)[1], trust)
-            probabilities = each_probability.mean(axis=0)
-            notes += assumed
-            if decider is not self.deciders[0]:
-                notes.append(f"Being unlike the training set, it was judged by {decider.fitted.method.name}.")
-                features = None
-        return Prediction(
-            self.labels[int(probabilities.argmax())],
-            float(probabilities.max()),
-            strangeness > 1,
-            dict(zip(self.labels, probabilities.tolist(), strict=True)),
-            each_probability.argmax(axis=1),
-            windows.start_s,
-            np.empty((0, 2)) if features is None else (features - self.plane.centre) @ self.plane.weights,
-            tuple(notes),
-        )
+            changed = _DETECTOR_DOUBT + (1 - 2 * _DETECTOR_DOUBT) * expit(8 * np.log(each_strangeness + 1e-9))
+            return self._prediction(windows, np.column_stack([1 - changed, changed]), strangeness, signature)
+        if traveller and strangeness > 1:
+            return self._travel(recording, traveller, strangeness, progress)
+        completed = self._completed(recording, self.deciders[0])
+        features = self.deciders[0].fitted.extract(replace(windows, recordings=(completed,)), progress)
+        probabilities = self.deciders[0].probabilities(features, 1 / max(strangeness, 1) ** 2)
+        return self._prediction(windows, probabilities, strangeness, features, *completed.warnings)

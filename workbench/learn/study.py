@@ -15,6 +15,7 @@ from scipy import fft
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress, silent
 from workbench.core.recording import HEALTHY, Recording, Samples
+from workbench.dsp.resample import SAME_RATE
 from workbench.features import windows as cutting
 from workbench.features.extraction import Features, State, extract, feature_names, learn_state
 from workbench.features.registry import FeatureKind, WindowRule
@@ -127,7 +128,7 @@ class Study:
         """The sample rate and the length of the method's windows."""
         values = method.values
         rate_hz = self._lowest_rate_hz
-        if values["rate"] and values["rate"] > rate_hz * (1 + cutting.SAME_RATE):
+        if values["rate"] and values["rate"] > rate_hz * (1 + SAME_RATE):
             raise WorkbenchError(
                 f"The setting rate cannot exceed the lowest rate in the table, {rate_hz:g} Hz."
             )
@@ -157,11 +158,14 @@ class Study:
 
     def notes(self, method: Method) -> tuple[str, ...]:
         """What was left out or changed on the way to the method's windows."""
-        unlabelled = [each for each in self.recordings if not each.label] if self.labels else []
-        return (
-            *self.windows(method).notes,
-            *[f"Left out, as unlabelled: {naming(unlabelled)}."] * bool(unlabelled),
-        )
+        windows = self.windows(method)
+        notes = list(windows.notes)
+        top_hz = windows.rate_hz * (1 + SAME_RATE)
+        if faster := [each for each in self.recordings if cutting.sample_rate_hz(each) > top_hz]:
+            notes.append(f"Resampled to {windows.rate_hz:g} Hz: {naming(faster)}.")
+        if self.labels and (unlabelled := [each for each in self.recordings if not each.label]):
+            notes.append(f"Left out, as unlabelled: {naming(unlabelled)}.")
+        return tuple(notes)
 
     def split(self, method: Method, name: str = RECORDING) -> Split:
         self.require_classes()
