@@ -8,7 +8,7 @@ import keyring
 import pytest
 from keyring.backend import KeyringBackend
 
-from tests.acquire.rigs import Board, Mosquitto, PulseAudio
+from tests.acquire.rigs import Board, Mosquitto, PulseAudio, loop_of
 from workbench.acquire import Feed, SourceSettings, make_source
 
 __all__ = ["board", "broker", "feed_from", "pulse", "vault"]
@@ -56,7 +56,7 @@ def broker(tmp_path_factory):
 def pulse(vault, monkeypatch):
     # A socket's path must be short.
     with tempfile.TemporaryDirectory() as folder:
-        server = PulseAudio(Path(folder))
+        server = PulseAudio(Path(folder), loop_of(2))
         for name, value in server.environment.items():
             monkeypatch.setenv(name, value)
         yield server

@@ -12,6 +12,7 @@ import threading
 import time
 from itertools import count
 
+import numpy as np
 import pytest
 from paho.mqtt import client as paho
 
@@ -156,15 +157,23 @@ class Mosquitto:
         self._process.wait()
 
 
-RAMP = 32_749
-"""The sound rig's channel k counts n + 1000 k, modulo this prime, in 16-bit steps."""
+_LOOP_PLAYER = "import sys\nloop = open(sys.argv[1], 'rb').read()\nwhile True: sys.stdout.buffer.write(loop)"
 
-_RAMP_PLAYER = f"""
-import sys, numpy as np
-counts = np.arange({RAMP})[:, None] + 1000 * np.arange(int(sys.argv[1]))
-while True:
-    sys.stdout.buffer.write((counts % {RAMP} / 32768).astype("<f4").tobytes())
-"""
+
+def loop_of(channels, samples=32_749):
+    """Noise to play again and again, in which each sample of the last channel tells its own place."""
+    loop = np.random.default_rng(0).uniform(-0.5, 0.5, (samples, channels)).astype("<f4")
+    loop[:, -1] = np.arange(1, samples + 1) / 2**20
+    return loop
+
+
+def follows(recording, loop):
+    """Whether every sample of every channel is the loop's next one, bit for bit."""
+    first = round(float(recording.channels[-1].samples[0]) * 2**20) - 1
+    return all(
+        np.array_equal(channel.samples, np.resize(np.roll(played, -first), len(channel.samples)))
+        for channel, played in zip(recording.channels, loop.T, strict=True)
+    )
 
 
 class PulseAudio:
@@ -172,9 +181,11 @@ class PulseAudio:
 
     address = "sound:pulse"
 
-    def __init__(self, folder, rate_hz=48_000, channels=2):
+    def __init__(self, folder, loop, rate_hz=48_000):
         self._program, self._player = program("pulseaudio"), program("pacat")
-        self._socket, self.rate_hz, self.channels = folder / "native", rate_hz, channels
+        self.loop, self.rate_hz, self.channels = loop, rate_hz, loop.shape[1]
+        self._socket, self._loop_file = folder / "native", folder / "loop"
+        loop.tofile(self._loop_file)
         self.environment = {
             "PULSE_SERVER": f"unix:{self._socket}",
             "PULSE_RUNTIME_PATH": str(folder),
@@ -203,11 +214,11 @@ class PulseAudio:
             f"--load=module-native-protocol-unix auth-anonymous=1 socket={self._socket}",
         )
         until(self._socket.exists)
-        ramp = self._run(sys.executable, "-c", _RAMP_PLAYER, str(self.channels), stdout=subprocess.PIPE)
-        ramp.stdout.peek(1)
+        looper = self._run(sys.executable, "-c", _LOOP_PLAYER, self._loop_file, stdout=subprocess.PIPE)
+        looper.stdout.peek(1)
         flags = [f"--{text}" for text in (*shape, f"channel-map={order}", "raw", "latency-msec=2000")]
-        self._run(self._player, *flags, stdin=ramp.stdout)
-        ramp.stdout.close()
+        self._run(self._player, *flags, stdin=looper.stdout)
+        looper.stdout.close()
         listener = self._run(self._player, "--record", "--raw", "--latency-msec=20", stdout=subprocess.PIPE)
         until(lambda: any(listener.stdout.read(4096)))
         listener.kill()

@@ -112,7 +112,7 @@ def test_a_replay_keeps_its_gaps_and_marks_where_it_starts_again(feed_from, tmp_
     write_recording(tmp_path / "a.csv", Recording("a", (channel,), rpm=1500))
     feed = feed_from(f"file:{tmp_path / 'a.csv'}", repeat=True)
     until(lambda: feed.signal and feed.signal.ring.total >= 200)
-    played = feed.signal.recording(feed.signal.ring.read(0, 200))
+    played = feed.signal.recording(0, 200)
     assert np.array_equal(played.channel.samples, np.tile(channel.samples, 2))
     assert (played.channel.gaps, played.channel.unit, played.rpm) == ((40, 100, 140), "g", 1500)
     assert feed.losses.samples == 0

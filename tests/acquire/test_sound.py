@@ -5,7 +5,7 @@ from unittest import mock
 import numpy as np
 import pytest
 
-from tests.acquire.rigs import RAMP, finish, start_record, until
+from tests.acquire.rigs import finish, follows, start_record, until
 from workbench.acquire import sound
 from workbench.files import read_recording
 
@@ -16,11 +16,9 @@ def test_known_samples_come_back_bit_for_bit(pulse, tmp_path):
     options = ["--rate", 48000, "--channels", "1,2", "--seconds", 1, "--output", tmp_path / "a.wav"]
     status, value, _ = finish(start_record("--source", pulse.address, *options))
     assert (status, value["samples"], value["lost_samples"]) == (0, 48000, 0)
-    left, right = read_recording(tmp_path / "a.wav").channels
-    expected = left.samples[0] * 32768 + np.arange(48000)
-    assert np.array_equal(left.samples, expected % RAMP / 32768)
-    assert np.array_equal(right.samples, (expected + 1000) % RAMP / 32768)
-    assert left.unit is None
+    recording = read_recording(tmp_path / "a.wav")
+    assert follows(recording, pulse.loop)
+    assert (len(recording.channel.samples), recording.channel.unit) == (48000, None)
 
 
 def test_a_device_that_returns_is_picked_up(pulse, tmp_path):

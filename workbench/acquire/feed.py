@@ -3,12 +3,13 @@
 import threading
 import time
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Literal, Self
 
 from workbench.acquire.conditioning import Conditioner
 from workbench.acquire.losses import Losses
-from workbench.acquire.ring import Ring, Stretch
+from workbench.acquire.pace import Pace
+from workbench.acquire.ring import Ring
 from workbench.acquire.source import Disconnected, Gap, Source
 from workbench.core.errors import WorkbenchError
 from workbench.core.recording import Recording, Samples
@@ -18,7 +19,6 @@ HISTORY_BYTES = 1 << 28
 SILENCE_S = 2.0
 """Longer than any driver or network holds samples back, so a silence this long is a break."""
 RETRY_S = 0.25
-RATE_TOLERANCE = 0.02
 
 State = Literal["connecting", "running", "interrupted", "stopped"]
 
@@ -40,20 +40,25 @@ class Signal:
 
     def time_at(self, position: int) -> datetime:
         """When a recent sample was taken."""
-        return datetime.now().astimezone() - timedelta(seconds=(self.ring.total - position) / self.rate_hz)
+        ago_s = (self.ring.total - position) / self.rate_hz
+        return datetime.fromtimestamp(self.ring.appended_s - ago_s).astimezone()
 
-    def recording(self, stretch: Stretch) -> Recording:
+    def recording(self, start: int, stop: int, only: int | None = None) -> Recording:
+        """As much of that part of the stream as is held, with every channel or `only` one."""
+        wanted = slice(None) if only is None else slice(only, only + 1)
+        stretch = self.ring.read(start, stop, wanted)
         gaps = tuple(sorted({at - stretch.start for at, _ in stretch.gaps} - {0}))
         channels = tuple(
             replace(channel, samples=samples, gaps=gaps)
-            for channel, samples in zip(self.layout.channels, stretch.samples, strict=True)
+            for channel, samples in zip(self.layout.channels[wanted], stretch.samples, strict=True)
         )
-        return replace(self.layout, channels=channels, time=self.time_at(stretch.start))
+        chosen = self.layout.chosen if only is None else 0
+        return replace(self.layout, channels=channels, chosen=chosen, time=self.time_at(stretch.start))
 
-    def latest(self, seconds: float) -> Recording:
+    def latest(self, seconds: float, only: int | None = None) -> Recording:
         """The last seconds, or as many as have come."""
         total = self.ring.total
-        return self.recording(self.ring.read(total - round(seconds * self.rate_hz), total))
+        return self.recording(total - round(seconds * self.rate_hz), total, only)
 
 
 class Feed:
@@ -71,8 +76,7 @@ class Feed:
         self._arrival_s = time.monotonic()
         self._conditioner: Conditioner | None = None
         self._gaps: list[Gap] = []
-        self._paced_from: tuple[float, int] | None = None
-        self._arrival_rate: tuple[float, float] | None = None
+        self._pace = Pace()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="feed", daemon=True)
 
@@ -86,15 +90,7 @@ class Feed:
 
     def rate_warning(self) -> str | None:
         """Said when samples arrive at another rate than the stated one, which would shift every frequency."""
-        if self.source.own_clock or self.signal is None or self._arrival_rate is None:
-            return None
-        (measured_hz, doubt), stated_hz = self._arrival_rate, self.signal.rate_hz
-        if abs(measured_hz / stated_hz - 1) <= RATE_TOLERANCE + doubt:
-            return None
-        return (
-            f"Samples arrive at about {measured_hz:.0f} Hz, not the stated {stated_hz:g} Hz. Either the "
-            "rate is wrong, and every frequency with it, or the link is too slow and drops samples."
-        )
+        return self._pace.warning(self.signal.rate_hz) if self.signal else None
 
     def _run(self) -> None:
         problem: str | None = f"{self.source.address} stopped unexpectedly."
@@ -150,15 +146,15 @@ class Feed:
         self._gaps.append(gap)
 
     def _receive(self, block: Samples) -> None:
-        if self._conditioner is None or self.signal is None:
+        if self._conditioner is None:
             self._conditioner = Conditioner(self.source, block.dtype)
             layout = self._conditioner.layout
             count = len(layout.channels)
             wanted = max(round(HISTORY_S * layout.channel.rate_hz), 1 << 19)
             ring = Ring(count, min(wanted, HISTORY_BYTES // (count * block.itemsize)), block.dtype)
             scales = tuple(self._conditioner.scales.tolist())
-            self.signal = Signal(layout, ring, self._conditioner.positions, scales)
-        signal, now_s = self.signal, time.monotonic()
+            self._signal = Signal(layout, ring, self._conditioner.positions, scales)
+        signal, now_s = self._signal, time.monotonic()
         unexplained_s = self.quiet_s - len(block) / signal.rate_hz
         if unexplained_s > SILENCE_S and not self._conditioner.counting:
             self._add_gap(Gap(None, "nothing arrived"))
@@ -168,7 +164,8 @@ class Feed:
                 self._add_gap(piece)
             else:
                 signal.ring.append(piece, self._take_gaps(by_clock, begun=signal.ring.total > 0))
-        self._measure_rate(signal.ring.total + self.losses.samples, now_s)
+                self.signal = signal
+        self._pace.note(signal.ring.total + self.losses.samples, now_s)
         self._arrival_s, self.quiet_s = now_s, 0.0
         self.problem, self.state = None, "running"
 
@@ -177,16 +174,7 @@ class Feed:
         gaps, self._gaps = self._gaps if begun else [], []
         if untold := next((gap for gap in gaps if gap.lost is None), None):
             gaps = [Gap(max(1, by_clock), untold.cause)]
-            self._paced_from = None
+            self._pace.restart()
         if gaps:
             self.losses = self.losses.after(gaps)
         return gaps
-
-    def _measure_rate(self, sent: int, now_s: float) -> None:
-        if self._paced_from is None:
-            self._paced_from = (now_s, sent)
-        elapsed_s = now_s - self._paced_from[0]
-        if elapsed_s > 1:
-            # Samples come in bursts, so either end of the count may be late by about this much.
-            late_s = max(0.15, now_s - self._arrival_s)
-            self._arrival_rate = ((sent - self._paced_from[1]) / elapsed_s, late_s / elapsed_s)

@@ -67,9 +67,6 @@ class Broker:
 
 
 class MqttSource(Source):
-    options = frozenset({"frame", "counter", "password", "ca_file", "password_without_tls"})
-    own_clock = False
-
     def __init__(self, address: str, settings: SourceSettings) -> None:
         super().__init__(address, settings)
         self.broker = Broker.at(address)

@@ -30,7 +30,6 @@ def _first_line(error: Exception) -> str:
 
 
 class NiSource(Source):
-    options = frozenset({"iepe_ma"})
     full_scale = RANGE_V
 
     def __init__(self, address: str, settings: SourceSettings) -> None:

@@ -46,6 +46,7 @@ class SimulatorSource(PacedSource):
     def open(self) -> None:
         rate_hz = self.settings.sample_rate_hz or SIMULATOR_RATE_HZ
         self._simulator = Simulator(self.motor, rate_hz, seed=time.time_ns())
+        self._simulator.read(1)  # The first read loads libraries, which must not leave the clock behind.
         self._start_clock(rate_hz)
 
     def _next(self, count: int) -> list[Piece]:
@@ -58,8 +59,6 @@ class SimulatorSource(PacedSource):
 
 
 class FileSource(PacedSource):
-    options = frozenset({"repeat"})
-
     def open(self) -> None:
         stated = ReadSettings(sample_rate_hz=self.settings.sample_rate_hz)
         recording = files.read_recording(Path(self.target), stated)

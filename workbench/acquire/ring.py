@@ -1,6 +1,8 @@
 """The last seconds of a stream. One thread appends; any number read, each at its own pace."""
 
+import copy
 import threading
+import time
 from collections import deque
 from dataclasses import dataclass
 
@@ -31,6 +33,7 @@ class Ring:
         self.capacity = capacity
         self.total = 0
         """How many samples have been appended."""
+        self.appended_s = time.time()
         self._samples = np.empty((channels, capacity), dtype)
         self._gaps: deque[tuple[int, Gap]] = deque()
         self._lock = threading.Lock()
@@ -40,13 +43,20 @@ class Ring:
         kept = block[-self.capacity :].T
         with self._lock:
             self._gaps.extend((self.total, gap) for gap in gaps)
-            self.total += len(block)
+            self.total, self.appended_s = self.total + len(block), time.time()
             at = (self.total - kept.shape[1]) % self.capacity
             fits = min(kept.shape[1], self.capacity - at)
             self._samples[:, at : at + fits] = kept[:, :fits]
             self._samples[:, : kept.shape[1] - fits] = kept[:, fits:]
             while self._gaps and self._gaps[0][0] < self.total - self.capacity:
                 self._gaps.popleft()
+
+    def frozen(self) -> "Ring":
+        """A copy that stays as this one is now."""
+        with self._lock:
+            still = copy.copy(self)
+            still._samples, still._gaps = self._samples[:, : self.total].copy(), self._gaps.copy()
+        return still
 
     def read(self, start: int, stop: int | None = None, channels: slice = slice(None)) -> Stretch:
         """As much of `start` to `stop` as has arrived and is still held."""

@@ -5,7 +5,6 @@ import sys
 import time
 
 import serial
-from serial.tools import list_ports
 
 from workbench.acquire.frames import FrameDecoder
 from workbench.acquire.lines import LineDecoder
@@ -24,9 +23,6 @@ _WHY_NOT_OPEN = {
 
 
 class SerialSource(Source):
-    options = frozenset({"baud", "frame", "counter"})
-    own_clock = False
-
     def __init__(self, address: str, settings: SourceSettings) -> None:
         super().__init__(address, settings)
         self._rate_hz = self.stated_rate_hz()
@@ -38,6 +34,8 @@ class SerialSource(Source):
 
     @staticmethod
     def devices() -> dict[str, str]:
+        from serial.tools import list_ports
+
         ports = sorted(list_ports.comports(), key=lambda port: (port.vid is None, port.device))
         return {f"serial:{port.device}": port.description.replace("n/a", "") for port in ports}
 

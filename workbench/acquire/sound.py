@@ -1,9 +1,13 @@
 """Sound cards and USB accelerometers, through PortAudio. Devices go by name: their numbers change."""
 
+import ctypes
+import ctypes.util
 import queue
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import ModuleType
 from typing import Any
 
@@ -14,8 +18,10 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.recording import Recording
 from workbench.files.digiducer import calibration_in_name
 
-BUFFER_S = 0.5
+ALSA_BUFFER_S = 0.5
 """How long the driver can hold samples while this process is busy."""
+OTHER_BUFFER_S = 0.08
+"""Other drivers hand over their whole buffer at once, so a longer one would delay the views."""
 DEAD_S = 2.0
 
 # MME and DirectSound resample without saying so, and MME cuts off the calibration in a device's name.
@@ -53,6 +59,20 @@ def _inputs(*, rescan: bool) -> list[dict[str, Any]]:
     return found
 
 
+@contextmanager
+def _buffer_s(api: str) -> Iterator[float]:
+    """The latency to open a stream with. PortAudio would cut ALSA's buffer into four late parts."""
+    if api != "ALSA":
+        yield OTHER_BUFFER_S
+        return
+    set_periods = ctypes.CDLL(ctypes.util.find_library("portaudio")).PaAlsa_SetNumPeriods
+    set_periods(round(ALSA_BUFFER_S / POLL_S))
+    try:
+        yield ALSA_BUFFER_S
+    finally:
+        set_periods(4)
+
+
 def _steady_name(name: str) -> str:
     """ALSA ends a name with the card's number, which depends on the order of plugging in."""
     head, found, tail = name.rpartition(" (hw:")
@@ -83,6 +103,7 @@ class SoundSource(Source):
         self._stream: Any = None
         self._arrived: queue.SimpleQueue[Piece] = queue.SimpleQueue()
         self._name = self.target
+        self._heard_s = 0.0
         self._rate_hz = settings.sample_rate_hz
         self._count = max(settings.channels, default=1)
 
@@ -101,14 +122,15 @@ class SoundSource(Source):
         library = portaudio()
         with _library_lock:
             # Once it has been open, it is opened again only after being lost.
-            devices = _inputs(rescan=hasattr(self, "_heard_s"))
+            devices = _inputs(rescan=self._heard_s > 0)
             if not self._name:
                 raise WorkbenchError(f"Name a sound device, as in sound:NAME. {self._listing(devices)}")
             entries = _named(devices, self._name)
             problem = f"There is no sound device “{self._name}”. {self._listing(devices)}"
             for device in entries:
                 try:
-                    self._start(library, device)
+                    with _buffer_s(device["api"]) as latency_s:
+                        self._start(library, device, latency_s)
                     return
                 except library.PortAudioError as error:
                     self.close()
@@ -123,7 +145,7 @@ class SoundSource(Source):
         names = dict.fromkeys(device["name"] for device in devices)
         return f"Attached: {', '.join(names)}." if names else "None is attached."
 
-    def _start(self, library: ModuleType, device: dict[str, Any]) -> None:
+    def _start(self, library: ModuleType, device: dict[str, Any], latency_s: float) -> None:
         rate_hz = self._rate_hz or device["default_samplerate"]
         self._stream = library.InputStream(
             device=device["index"],
@@ -132,7 +154,7 @@ class SoundSource(Source):
             channels=max(self._count, min(2, device["max_input_channels"])),
             dtype="float32",
             blocksize=round(POLL_S * rate_hz),
-            latency=BUFFER_S if device["api"] == "ALSA" else "high",
+            latency=latency_s,
             extra_settings=library.WasapiSettings(exclusive=True) if "WASAPI" in device["api"] else None,
             callback=self._copy,
         )

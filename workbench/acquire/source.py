@@ -100,12 +100,6 @@ class Ended(WorkbenchError):
 class Source(ABC):
     """A device or stream. One thread opens, reads and closes it, again after each `Disconnected`."""
 
-    options: ClassVar[frozenset[str]] = frozenset()
-    """The fields of `SourceSettings` that apply to this kind alone."""
-
-    own_clock: ClassVar[bool] = True
-    """False where the sample rate is only the user's word, and so worth checking against the clock."""
-
     full_scale: ClassVar[float | None] = None
     """The largest number that the converter can give, where that is known."""
 
@@ -146,7 +140,7 @@ class Source(ABC):
     def stated_rate_hz(self) -> float:
         """The user's sample rate, for a source that cannot tell its own."""
         if self.settings.sample_rate_hz is None:
-            raise MissingSetting(f"{self.address} does not state its sample rate.", "rate")
+            raise MissingSetting(f"{self.address} sends no sample rate, so one must be stated.", "rate")
         return self.settings.sample_rate_hz
 
     def described(self, columns: list[tuple[str, str | None]], rate_hz: float) -> Recording:

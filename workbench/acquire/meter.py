@@ -1,0 +1,35 @@
+"""The level meter's readings."""
+
+from dataclasses import dataclass
+
+from workbench.acquire.feed import Signal
+from workbench.core.clipping import clipped_fraction
+
+METER_S = 0.25
+_LEAST_SAMPLES = 512
+_AT_FULL_SCALE = 0.999
+
+
+@dataclass(frozen=True)
+class Level:
+    """About the mean, in g for a calibrated voltage and otherwise in the channel's unit."""
+
+    rms: float
+    peak: float
+    unit: str | None
+    of_full_scale: float | None
+    """The share of the converter's range in use, offset included; None where that range is unknown."""
+    clipping: bool
+
+
+def levels(signal: Signal, full_scale: float | None) -> list[Level]:
+    """One for each channel. A sensor may saturate below full scale, so flat tops count as clipping too."""
+    found = []
+    recent = signal.latest(max(METER_S, _LEAST_SAMPLES / signal.rate_hz))
+    for channel, scale in zip(recent.channels, signal.scales, strict=True):
+        share = float(abs(channel.samples).max()) / abs(scale * full_scale) if full_scale else None
+        clipping = (share or 0) >= _AT_FULL_SCALE or clipped_fraction(channel.samples) > 0
+        shown = channel.calibrated()
+        swing = shown.samples - shown.samples.mean()
+        found.append(Level(float(swing.std()), float(abs(swing).max()), shown.unit, share, clipping))
+    return found

@@ -1,0 +1,116 @@
+"""What the open model says of each new window: its class, and its trail on the boundary plot."""
+
+from collections import deque
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtWidgets import QFrame, QLabel
+
+from workbench.acquire.feed import Signal
+from workbench.core.progress import Progress
+from workbench.core.recording import Recording
+from workbench.gui.widgets.panels import column, row
+from workbench.gui.widgets.recording_list import class_icon
+from workbench.gui.widgets.text import Text, em, tooltip
+from workbench.gui.workspace import Shell
+from workbench.plots.boundary import BoundaryPlot
+
+TRAIL = 30
+LEAST_S = 0.25
+"""Short windows are judged several at a time, so that the answer can be read."""
+MOST_BACKLOG_S = 2.0
+SPARE = 0.05
+"""Of a window, for the resampler."""
+
+
+def _scene(model: Any, progress: Progress) -> Any:
+    from workbench.learn.explore.scenes import model_scene
+
+    return model_scene(model, progress)
+
+
+class ModelView(QFrame):
+    """It hides while there is no model."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell = shell
+        self.setProperty("surface", True)
+        self._marker, self.answer, self.detail = QLabel(), Text(role="title", wrap=False), Text(role="muted")
+        self.answer.setMinimumWidth(1)
+        self.detail.setFixedHeight(em(self, 2.1))
+        self.plot = BoundaryPlot()
+        heading = row(self._marker, self.answer)
+        heading.layout().setStretch(1, 1)  # type: ignore[union-attr]
+        words = column(heading, self.detail)
+        words.setContentsMargins(10, 4, 6, 0)
+        column(words, (self.plot, 1), into=self)
+        self.windows = 0
+        """How many have been judged."""
+        self._trail: deque[Any] = deque(maxlen=TRAIL)
+        self._layout: Recording | None = None
+        self._position, self._busy, self._drawn = 0, False, None
+        shell.work.model_changed.connect(self._model_changed)
+        self._model_changed()
+
+    def follow(self, signal: Signal, context: Recording) -> None:
+        """Judge the whole windows that have come since the last call."""
+        model = self._shell.work.model
+        if model is None or self._busy:
+            return
+        window, total = int(np.ceil(model.window_s * signal.rate_hz)), signal.ring.total
+        if signal.layout is not self._layout:
+            self._layout, self._position = signal.layout, 0
+        start = max(self._position, total - max(2 * window, round(MOST_BACKLOG_S * signal.rate_hz)))
+        spare = round(SPARE * window)
+        length = (total - start - spare) // window * window
+        if length <= 0 or (length < LEAST_S * signal.rate_hz):
+            return
+        self._position, self._busy = start + length, True
+        part = signal.recording(start, start + length + spare, context.chosen)
+        part = replace(part, name="The signal", rpm=context.rpm, bearing=context.bearing)
+        self._shell.jobs.submit("live-model", lambda _: model.predict(part), self._show, self._cannot)
+
+    def showEvent(self, event: Any) -> None:
+        """The model changes at every move of Train's sliders, so its plot is drawn only when in view."""
+        self._draw()
+
+    def _model_changed(self) -> None:
+        self._shell.jobs.cancel("live-model")
+        self._busy = False
+        self._trail.clear()
+        self._say(None, "", "Start a source to see what the model says.")
+        if self.parent() or self._shell.work.model is None:
+            self.setHidden(self._shell.work.model is None)
+        self._draw()
+
+    def _draw(self) -> None:
+        model = self._shell.work.model
+        if model is not None and model is not self._drawn and self.isVisible():
+            self._drawn = model
+            self.plot.set_trail(np.empty((0, 2)))
+            self._shell.jobs.submit("live-scene", lambda progress: _scene(model, progress), self.plot.draw)
+
+    def _show(self, prediction: Any) -> None:
+        self._busy = False
+        self.windows += len(prediction.window_classes)
+        if not len(prediction.points):
+            self._trail.clear()
+        self._trail.extend(prediction.points)
+        self.plot.set_trail(np.reshape(self._trail, (-1, 2)))
+        doubt = "Unlike the training data: treat it as a guess." if prediction.unfamiliar else ""
+        detail = " ".join([f"{prediction.confidence:.0%} sure.", doubt, *prediction.notes])
+        self._say(prediction.label, prediction.label, detail)
+        self.detail.set_level("warning" if prediction.unfamiliar else None)
+
+    def _cannot(self, message: str) -> None:
+        self._busy = False
+        self._say(None, "Cannot tell", message)
+
+    def _say(self, label: str | None, answer: str, detail: str) -> None:
+        if answer != self.answer.text():
+            self._marker.setPixmap(class_icon(label).pixmap(em(self, 1.3)))
+            self.answer.setText(answer)
+        self.detail.setText(detail)
+        self.detail.setToolTip(tooltip(detail))

@@ -1,0 +1,85 @@
+"""Live: the source on the left, its signal in the middle, the recording and the views on the right."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QStackedWidget
+
+from workbench.gui.live.controls import SourceControls
+from workbench.gui.widgets.panels import column, splitter
+from workbench.gui.widgets.text import EmptyView
+from workbench.gui.workspace import Shell, Workspace
+
+if TYPE_CHECKING:
+    from workbench.gui.live.stage import Stage
+
+
+class LiveWorkspace(Workspace):
+    """`stage` follows a moment after the rest, built in steps so that the window never stalls."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.controls = SourceControls(shell)
+        self.stage: Stage | None = None
+        self._state: dict[str, Any] = {}
+        self.empty = EmptyView(
+            "Watch a motor as it runs",
+            "Choose a sensor on the left and press Start. With none to hand, try the simulated motor.",
+            [("Start the simulated motor", self.start_simulator)],
+        )
+        self._middle = QStackedWidget()
+        self._middle.addWidget(self.empty)
+        self._columns = splitter("columns", (self.controls, 0), (self._middle, 1))
+        column(self._columns, into=self)
+        QShortcut(QKeySequence("F5"), self, self.controls.start_button.click)
+        self.controls.state_changed.connect(self._reveal)
+        self._steps = self._build()
+        self._builder = QTimer(self, interval=1)
+        self._builder.timeout.connect(lambda: next(self._steps, None))
+        shell.jobs.submit(
+            "live-views", lambda _: import_module("workbench.gui.live.stage"), lambda _: self._builder.start()
+        )
+
+    def start_simulator(self) -> None:
+        self.controls.source.show_kind("simulator")
+        self.controls.start()
+
+    def save_state(self) -> dict[str, Any]:
+        return self.stage.views.save_state() if self.stage else self._state
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        self._state = state
+        if self.stage:
+            self.stage.views.restore_state(state)
+
+    def shutdown(self) -> None:
+        self._builder.stop()
+        if self.stage:
+            self.stage.desk.finish()
+        self.controls.connection.stop(wait_s=2.0)
+
+    def _build(self) -> Iterator[None]:
+        from workbench.gui.live import model_view, spectra, stage, timeline, views
+
+        moving = timeline.MovingTimeline(self.shell.jobs)
+        yield
+        analyser = spectra.MovingSpectra(self.shell, moving.scalogram)
+        yield
+        parts = views.LiveViews(self.shell, moving, analyser, model_view.ModelView(self.shell))
+        yield
+        self._builder.stop()
+        self.stage = stage.Stage(self.shell, self.controls, parts)
+        self._middle.addWidget(self.stage)
+        self._columns.addWidget(self.stage.settings)
+        self.restore_state(self._state)
+        self.grown.emit()
+        self._reveal()
+
+    def _reveal(self) -> None:
+        if self.stage and self.controls.running:
+            self._middle.setCurrentWidget(self.stage)
