@@ -72,7 +72,11 @@ def is_clock(name: str, unit: str | None, head: Samples, leading: bool) -> bool:
     if base is None or falling > 0.01 * len(steps):
         return False
     if leading and rising >= 30:
-        return True
+        # However much it jitters, time keeps its pace. A slow wave does not.
+        early, _, late = np.array_split(np.delete(steps, base.gaps - 1), 3)
+        return bool(
+            abs(early.mean() - late.mean()) < 0.03 * base.step + 4 * base.step * base.jitter / rising**0.5
+        )
     return len(base.gaps) <= 0.1 * len(steps) and base.jitter < 0.3 and (leading or not base.coarse)
 
 
@@ -108,7 +112,12 @@ def _seconds_per_unit(clock: Clock, base: Timebase, facts: Facts) -> tuple[float
 def timing(clock: Clock, facts: Facts) -> Timing:
     """The rate is the header's where the times bear it out, and otherwise that of the times."""
     newest_first = bool(len(clock.steps)) and np.median(clock.steps[:999]) <= 0 and clock.steps.sum() < 0
-    base = timebase(-clock.steps[::-1] if newest_first else clock.steps)
+    steps = -clock.steps[::-1] if newest_first else clock.steps
+    base = timebase(steps, exact=names.names_count(clock.name, clock.unit))
+    if not clock.name and len(steps) > 100 and np.count_nonzero(steps < 0) > 0.1 * len(steps):
+        raise WorkbenchError(
+            "has a column that rises like time and later falls. Add a line that names the columns."
+        )
     if base is None:
         return Timing(facts.sample_rate_hz)
     seconds, doubt = _seconds_per_unit(clock, base, facts)

@@ -38,6 +38,10 @@ def from_columns(columns: Sequence[Column], facts: Facts) -> Recording:
 
 def assemble(groups: Sequence[Sequence[Column | Clock]], facts: Facts) -> Recording:
     """Each group's signals are timed by the best of its clocks."""
+    if names.names_frequency("", facts.time_unit):
+        raise WorkbenchError(
+            f"holds a spectrum, not a time record: its horizontal unit is {facts.time_unit}."
+        )
     count = sum(isinstance(part, Column) for group in groups for part in group)
     channels: list[Channel] = []
     warnings: list[str] = []

@@ -8,6 +8,7 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 
 
 def decode(content: bytes) -> tuple[str, str]:
-    """The text and the name of its encoding. Latin-1 reads any bytes, so there is always one."""
-    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)[0]
+    """The text, and the name of the first encoding that fits it. Latin-1 fits any bytes."""
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    match = min(matches, key=lambda found: _ENCODINGS.index(found.encoding))
     return str(match), match.encoding

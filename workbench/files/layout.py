@@ -175,6 +175,7 @@ def _states_setting(heading: str, cell: str) -> bool:
 def _aligned(row: Sequence[str], kinds: Sequence[str], separator: str, counted: bool) -> list[str] | None:
     """A row above the samples as one cell per column, or None if it does not fit them."""
     places = [index for index, found in enumerate(kinds) if found in VALUES]
+    used = max(index for index, found in enumerate(kinds) if found != EMPTY) + 1
     cells = [cell.strip().strip("\"'") for cell in row]
     if len(cells[0]) > 1 or separator == SPACES:
         cells[0] = re.sub(r"(?i)^(columns?|fields|headers?)(:\s*|$)", "", COMMENT.sub("", cells[0], count=1))
@@ -184,11 +185,11 @@ def _aligned(row: Sequence[str], kinds: Sequence[str], separator: str, counted: 
         line = " ".join(filter(None, cells))
         splits = (cells, re.split(r"\s*[,;]\s*", line), re.findall(r"\S+(?: [(\[][^)\]]*[)\]])?", line))
         joined = DATE in kinds and STAMP in kinds
-        sizes = (len(kinds), len(kinds) - (counted or joined))
+        sizes = (used, used - (counted or joined))
         cells = next((option for size in sizes for option in splits if len(option) == size), [])
         if len(kinds) == 1:
             cells = [line]
-    if len(cells) == len(kinds) - 1 and (counted or (kinds[:2] == [DATE, STAMP] and separator == SPACES)):
+    if len(cells) == used - 1 and (counted or (kinds[:2] == [DATE, STAMP] and separator == SPACES)):
         cells = ["", *cells]
     cells = [*cells, *[""] * len(kinds)][: len(kinds)]
     named = [cells[index] for index in places if re.search(r"[\w#%°]", cells[index])]

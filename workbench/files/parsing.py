@@ -14,6 +14,7 @@ from workbench.core import units
 from workbench.core.errors import WorkbenchError
 from workbench.files.cells import decimal_mark, to_number
 from workbench.files.dialect import COMMENT, NUMBER, SPACES, TEXT, kind, number_and_unit, split
+from workbench.files.labelled import Labels
 from workbench.files.layout import Field, Layout
 
 _SMALL_BYTES = 4096
@@ -113,8 +114,9 @@ def _single_spaced(text: bytes | memoryview) -> bytes:
 class LineParser:
     """Parses runs of whole lines. One instance serves several threads."""
 
-    def __init__(self, layout: Layout, separator: str, encoding: str, dtype: str = "float64") -> None:
+    def __init__(self, layout: Layout, separator: str, encoding: str, labels: Labels, dtype: str) -> None:
         self._layout, self._separator, self._encoding = layout, separator, encoding
+        self._labels = labels
         types = {
             str(field.index): pa.string() if field.stamped else pa.type_for_alias(dtype if at else "float64")
             for at, field in enumerate(layout.fields)
@@ -131,6 +133,7 @@ class LineParser:
         )
 
     def parse(self, text: bytes | memoryview, opening: bool = False) -> list[Block]:
+        text = self._labels.strip_bytes(text)
         try:
             return [self._parse_clean(_single_spaced(text) if self._separator == SPACES else text)]
         except pa.ArrowInvalid:

@@ -121,7 +121,7 @@ def _header(grid: Grid, expected: Collection[str]) -> tuple[int, int]:
     return (max(counts), counts.index(max(counts))) if counts else (0, 0)
 
 
-def _clean(cell: str) -> str:
+def _unescaped(cell: str) -> str:
     """Without the apostrophe that keeps a spreadsheet from reading text as a formula."""
     return re.sub(r"^'(?='*[=+\-@])", "", cell.strip())
 
@@ -147,19 +147,23 @@ def read_sheet(path: Path, expected: Collection[str]) -> Sheet:
             raise WorkbenchError(f"is larger than the limit for a table, {limits.MAX_TABLE_BYTES >> 20} MiB.")
         grid = max(_grids(path), key=lambda grid: _header(grid, expected)[0], default=[])
         count, at = _header(grid, expected)
+        typed = format_of(path) is WORKBOOK
         if not count:
             raise WorkbenchError(f"has no header row with a column named {' or '.join(list(expected)[:3])}.")
         columns = [column_key(cell) for cell in grid[at][1]]
         if twice := {column for column in columns if column and columns.count(column) > 1}:
             raise WorkbenchError(f"has more than one column named {min(twice)}.")
-        body = [(line, [_clean(cell) for cell in cells]) for line, cells in grid[at + 1 :]]
+        body = [
+            (line, [cell.strip() if typed else _unescaped(cell) for cell in cells])
+            for line, cells in grid[at + 1 :]
+        ]
         body = [(line, cells) for line, cells in body if _is_entry(cells, columns)]
         for line, cells in body:
             if any(cells[len(columns) :]):
                 raise WorkbenchError(
                     f"line {line} has more cells than the header. Put text with commas in quotes."
                 )
-    return sheet_of(path, columns, body, "." if format_of(path) is WORKBOOK else None)
+    return sheet_of(path, columns, body, "." if typed else None)
 
 
 def _is_entry(cells: list[str], columns: list[str]) -> bool:

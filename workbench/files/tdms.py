@@ -52,11 +52,14 @@ def read(path: Path, progress: Progress) -> Recording:
             if not (
                 interval and names.names_frequency(str(channel.properties.get("wf_xname", "")), interval[1])
             ):
-                tables.setdefault((group.name, len(channel), interval), []).append(channel)
+                sensor = gather(
+                    (key, str(value)) for key, value in channel.properties.items()
+                ).sensitivity_mv_per_g
+                tables.setdefault((group.name, len(channel), interval, *sensor), []).append(channel)
         if usable and not tables:
             raise WorkbenchError("holds a spectrum, not a time record: its steps are in frequency.")
         parts: dict[str, Recording] = {}
-        for (group_name, _, interval), channels in tables.items():
+        for (group_name, _, interval, *_), channels in tables.items():
             columns = []
             for channel in channels:
                 progress(
@@ -73,7 +76,6 @@ def read(path: Path, progress: Progress) -> Recording:
             start = properties.get("wf_start_time")
             if isinstance(start, np.datetime64) and start > np.datetime64("1971"):
                 facts.time = start.astype("datetime64[us]").item().replace(tzinfo=UTC)
-            facts.sensitivity_mv_per_g = []
             parts[group_name + "'" * sum(name.rstrip("'") == group_name for name in parts)] = from_columns(
                 columns, facts
             )

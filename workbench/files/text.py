@@ -20,6 +20,7 @@ from workbench.files.description import Description, find_description
 from workbench.files.dialect import NUMBER, find_separator, shape, split
 from workbench.files.facts import Facts
 from workbench.files.known import with_documented_settings
+from workbench.files.labelled import Labels, find_labels
 from workbench.files.layout import Field, Layout, find_layout
 from workbench.files.parsing import Block, LineParser
 from workbench.files.streams import TIME_HEADING, heading
@@ -34,13 +35,15 @@ def read(path: Path, progress: Progress) -> Recording:
         if not _shows_samples(lines):
             lines = source.head(_LONGEST_HEAD)
         description = find_description("\n".join(lines))
+        labels = Labels() if description else find_labels(lines)
+        lines = list(map(labels.strip, lines))
         own = description and _own_layout(description, lines)
         separator = "," if own else find_separator(lines)
-        layout = own or find_layout([split(line, separator) for line in lines], separator)
+        layout = own or labels.naming(find_layout([split(line, separator) for line in lines], separator))
         if not layout.fields:
             raise WorkbenchError("holds no signal: it has no columns of numbers.")
         dtype = description.values.get("precision", "float64") if description and own else "float64"
-        parser = LineParser(layout, separator, source.encoding, dtype)
+        parser = LineParser(layout, separator, source.encoding, labels, dtype)
         expected_rows = source.expected_rows()
         blocks = _blocks(source, parser, layout.start, progress)
         warnings: list[str] = []
@@ -55,7 +58,7 @@ def read(path: Path, progress: Progress) -> Recording:
 
 def _shows_samples(lines: Sequence[str]) -> bool:
     """Whether the last sixty lines start as numbers do, so that any preamble has ended."""
-    return sum(bool(re.match(r'[\s,;"]*[+-]?\.?\d', line)) for line in lines[-60:]) > 55
+    return sum(bool(re.match(r'[\s,;"]*(\w{1,3}:)?[+-]?\.?\d', line)) for line in lines[-60:]) > 55
 
 
 def _blocks(
@@ -83,7 +86,7 @@ def _last_row(
         return len(re.sub(r"^[^.,]*", "", cell.strip()))
 
     widths = {decimals(row[-1]) for row in rows}
-    fewer_cells = rows and len(cells) < min(map(len, rows)) and len(shape(cells)) < len(shape(rows[-1]))
+    fewer_cells = rows and len(cells) < min(map(len, rows))
     fewer_digits = len(rows) >= 20 and len(widths) == 1 and decimals(cells[-1]) < min(widths)
     if others is None or ((fewer_cells or fewer_digits) and NUMBER in shape(cells)):
         warnings.append("The file is cut short in its last line, which is left out.")

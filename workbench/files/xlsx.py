@@ -4,7 +4,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date, time, timedelta
+from datetime import date, datetime, time, timedelta
 from itertools import islice
 from pathlib import Path
 
@@ -56,7 +56,10 @@ def _text(cell: object) -> str:
     if isinstance(cell, timedelta):
         minutes, seconds = divmod(cell.total_seconds(), 60)
         return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}"
-    return cell.isoformat() if isinstance(cell, date | time) else str(cell)
+    if type(cell) is date:
+        # The library gives a bare date for midnight, even among times.
+        cell = datetime.combine(cell, time())
+    return cell.isoformat() if isinstance(cell, datetime | time) else str(cell)
 
 
 def _sheets(path: Path) -> Iterator[tuple[str, list[list]]]:
@@ -64,7 +67,7 @@ def _sheets(path: Path) -> Iterator[tuple[str, list[list]]]:
     with path.open("rb") as file:
         workbook = CalamineWorkbook.from_filelike(file)
     for name in workbook.sheet_names:
-        yield name, workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        yield name, workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
 
 
 def text_sheets(path: Path, most_rows: int | None = None) -> Iterator[list[list[str]]]:

@@ -22,7 +22,7 @@ class TableView(QTableView):
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.verticalHeader().setDefaultSectionSize(em(self, 1.45))
-        self.horizontalHeader().setResizeContentsPrecision(12)
+        self.verticalHeader().setMinimumWidth(em(self, 1.8))
         self.horizontalHeader().setStretchLastSection(True)
         self._add("Copy", "Ctrl+C", self.copy)
         self._add("Paste", "Ctrl+V", self.paste)
@@ -31,6 +31,7 @@ class TableView(QTableView):
         self._add("Remove rows", "Ctrl+-", self.remove_rows)
         self._add("Undo", "Ctrl+Z", model.undo)
         model.modelReset.connect(self._fit)
+        model.dataChanged.connect(self._show_verdicts)
         self._fit()
 
     def _add(self, text: str, keys: str, act: Callable[[], object]) -> None:
@@ -41,12 +42,21 @@ class TableView(QTableView):
 
     def _fit(self) -> None:
         header, metrics, draft = self.horizontalHeader(), self.fontMetrics(), self._model.draft
+        for column in range(header.count()):
+            header.moveSection(header.visualIndex(column), column)
+            header.showSection(column)
         for column, key in enumerate(draft.columns):
             widest = max(
                 map(metrics.horizontalAdvance, (key, *(row.get(key, "") for row in draft.rows[:40])))
             )
             header.resizeSection(column, min(max(widest + em(self, 1.2), em(self, 4)), em(self, 18)))
-        header.resizeSection(len(draft.columns), em(self, 14))
+        header.resizeSection(len(draft.columns), em(self, 18))
+        header.moveSection(len(draft.columns), 1)
+        self._show_verdicts()
+
+    def _show_verdicts(self) -> None:
+        """They stand beside the file, where they are seen without scrolling."""
+        self.setColumnHidden(len(self._model.draft.columns), not self._model.verdicts)
 
     def _selected(self) -> list[tuple[int, int]]:
         return sorted((index.row(), index.column()) for index in self.selectedIndexes())

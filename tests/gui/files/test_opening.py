@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+from workbench.gui.files.import_dialog import ImportDialog
+from workbench.gui.files.opening import open_paths, reimport
+
+X = np.random.default_rng(0).normal(size=(500, 2))
+
+
+def write(path, header=""):
+    path.parent.mkdir(exist_ok=True)
+    np.savetxt(path, X, delimiter=",", header=header, comments="")
+    return path
+
+
+@pytest.fixture
+def asked(window):
+    return lambda: next((dialog for dialog in window.findChildren(ImportDialog) if dialog.isVisible()), None)
+
+
+def test_bad_files_are_reported_and_the_others_load(shell, window, settle, asked, tmp_path):
+    good = write(tmp_path / "good.csv", "# rate: 1000 Hz\nx (g),y (g)")
+    (tmp_path / "empty.wav").touch()
+    open_paths(shell, [tmp_path / "empty.wav", good, tmp_path / "gone.mat"])
+    settle()
+    assert ([recording.name for recording in shell.work.recordings], asked()) == (["good"], None)
+    assert "empty.wav: is empty" in window.notice.text()
+    assert "gone.mat: no such file" in window.notice.text()
+
+
+def test_the_dialog_asks_once_for_a_layout_and_remembers(shell, settle, asked, qtbot, tmp_path):
+    open_paths(shell, [write(tmp_path / "a.csv"), write(tmp_path / "b.csv")])
+    settle()
+    dialog = asked()
+    assert dialog.lines.toPlainText().startswith(f"{X[0, 0]:.18e}")
+    qtbot.mouseClick(dialog.ok, Qt.MouseButton.LeftButton)
+    assert (dialog.isVisible(), "sample rate" in dialog.notice.text()) == (True, True)
+    dialog.channel.setCurrentIndex(1)
+    np.testing.assert_array_equal(dialog.preview.channel.samples, X[:, 1])
+    dialog.unit.setCurrentText("V")
+    qtbot.keyClicks(dialog.sensitivity, "100")
+    qtbot.keyClicks(dialog.rate, "2000")
+    qtbot.keyClick(dialog.rate, Qt.Key.Key_Return)
+    settle()
+    open_paths(shell, [write(tmp_path / "c.csv")])
+    settle()
+    assert asked() is None
+    found = [
+        (r.chosen, r.channel.rate_hz, r.channel.unit, r.channel.sensitivity_mv_per_g)
+        for r in shell.work.recordings
+    ]
+    assert found == [(1, 2000, "V", 100)] * 3
+    assert "as you answered" in shell.work.current.warnings[-1]
+
+    open_paths(shell, [write(tmp_path / "other.csv", "left,right")])
+    settle()
+    asked().reject()
+    settle()
+    assert len(shell.work.recordings) == 3
+
+
+def test_importing_again_corrects_an_answer(shell, settle, asked, tmp_path):
+    for start, rate in ((lambda: open_paths(shell, [write(tmp_path / "a.csv")]), "2000"),
+                        (lambda: reimport(shell, shell.work.current), "4000")):  # fmt: skip
+        start()
+        settle()
+        asked().rate.setText(rate)
+        asked().accept()
+        settle()
+    open_paths(shell, [write(tmp_path / "b.csv")])
+    settle()
+    assert [recording.channel.rate_hz for recording in shell.work.recordings] == [4000, 4000]
+
+
+def test_folders_and_tables_bring_their_labels(shell, settle, asked, tmp_path):
+    for name in ("healthy/a.csv", "worn/b.csv", "loose.csv"):
+        write(tmp_path / name, "# rate: 1000 Hz\nx (g),y (g)")
+    open_paths(shell, [tmp_path])
+    settle()
+    (tmp_path / "t.csv").write_text("file,label,rpm\nloose.csv,ball,1480\n")
+    open_paths(shell, [tmp_path / "t.csv"])
+    settle()
+    assert [(r.name, r.label) for r in shell.work.recordings] == [
+        ("a", "healthy"),
+        ("loose", None),
+        ("b", "worn"),
+        ("loose", "ball"),
+    ]
+
+
+def test_cancel_opens_nothing(shell, window, settle, tmp_path):
+    open_paths(shell, [write(tmp_path / "a.csv", "# rate: 1000 Hz\nx (g),y (g)")])
+    shell.jobs.cancel_shown()
+    settle()
+    assert (shell.work.recordings, window.notice.text()) == ((), "")
