@@ -143,7 +143,7 @@ def _family_stretch(
 ) -> Peaks | None:
     from workbench.dsp import wavelet_pywt  # PyWavelets and scipy.signal take most of a second to import.
 
-    values = wavelet_pywt.row(signal, wavelet, cycles_per_sample, start, stop)
+    values = wavelet_pywt.row(signal[None], wavelet, cycles_per_sample, start, stop)[0]
     if edges is None:
         out[row, start:stop] = values
         return None

@@ -10,14 +10,13 @@ from functools import lru_cache
 
 import numpy as np
 from numba import njit
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import fft
 
 from workbench.core.recording import Samples
 from workbench.dsp.wavelet_families import OMEGA
 
-_KNOTS_AT_ONCE = 2**16
+_KNOTS_AT_ONCE = 2**17
 """Keeps one inverse FFT and what follows it in the processor's cache."""
 
 
@@ -58,7 +57,8 @@ def _spline_weights(step: int) -> NDArray[np.float32]:
 def _octave(rows: NDArray, cycles: NDArray, step: int, length: int) -> Octave:
     # A band that the Nyquist frequency cuts short rings for longer than a Gaussian does.
     lead, most = (256, 4096) if step == 1 else (20, int(np.clip(2**16 // step, 128, 1024)))
-    size = min(most, fft.next_fast_len(-(-length // step) + 2 * lead, real=True))
+    blocks = -(-length // (step * (most - 2 * lead)))
+    size = most if blocks > 8 else fft.next_fast_len(-(-length // (step * blocks)) + 2 * lead, real=True)
     centres = np.rint(cycles * size * step).astype(np.int64)
     offsets = np.arange(size) - size // 2
     gains = response((centres[:, None] + offsets) / (size * step), cycles[:, None]) / step
@@ -100,18 +100,34 @@ def _bands(spectra: NDArray[np.complex64], centres: NDArray[np.int64], gains: ND
     return bands
 
 
-def mirrored(samples: Samples, start: int, stop: int) -> NDArray[np.float32]:
-    """Samples `start` to `stop` of the last axis, mirrored past its ends, less any offset."""
-    length = samples.shape[-1]
-    before, after = max(0, -start), max(0, stop - length)
-    low, high = max(0, min(start, length - after - 1)), min(length, max(stop, before + 1))
-    part = samples[..., low:high]
-    part = np.subtract(part, part[..., :1], dtype=np.result_type(part, np.float32)).astype(
-        np.float32, copy=False
-    )
-    if before or after:
-        part = np.pad(part, [(0, 0)] * (part.ndim - 1) + [(before, after)], mode="reflect")
-    return part[..., start + before - low : stop + before - low]
+@njit(cache=True, nogil=True)
+def _mirrored(parts: NDArray[np.float32], start: int, size: int, count: int, hop: int) -> NDArray[np.float32]:
+    length = parts.shape[1]
+    period = max(1, 2 * length - 2)
+    blocks = np.empty((len(parts), count, size), np.float32)
+    for signal, block in np.ndindex(len(parts), count):
+        done = 0
+        while done < size:
+            at, target = (start + block * hop + done) % period, blocks[signal, block, done:]
+            if at < length:
+                source, run = parts[signal, at:], min(length - at, size - done)
+                for place in range(run):
+                    target[place] = source[place]
+            else:
+                run = min(period - at, size - done)
+                for place in range(run):
+                    target[place] = parts[signal, np.uint64(period - at - place)]
+            done += run
+    return blocks
+
+
+def mirrored(signals: Samples, start: int, size: int, count: int = 1, hop: int = 0) -> NDArray[np.float32]:
+    """Blocks (signal, block, sample) from `start` on, mirrored past the signals' ends, less any offset."""
+    length, stop = signals.shape[1], start + size + (count - 1) * hop
+    low, high = max(0, min(start, 2 * length - stop - 1)), max(stop, 1 - start)
+    parts = signals[:, low:high]
+    parts = np.subtract(parts, parts[:, :1], dtype=np.result_type(parts, np.float32))
+    return _mirrored(np.ascontiguousarray(parts, np.float32), start - low, size, count, hop)
 
 
 def knots(
@@ -120,8 +136,7 @@ def knots(
     """Spline knots (block, row, knot) that cover samples `start` to `stop`, each with its first sample."""
     hop, margin = octave.hop, octave.lead * octave.step
     count = -(-(stop - start) // hop)
-    stretch = mirrored(samples, start - margin, start + count * hop + margin)
-    spectra = fft.rfft(sliding_window_view(stretch, hop + 2 * margin)[::hop])
+    spectra = fft.rfft(mirrored(samples[None], start - margin, hop + 2 * margin, count, hop)[0])
     together = max(1, _KNOTS_AT_ONCE // octave.gains.size)
     for block in range(0, count, together):
         bands = _bands(spectra[block : block + together], octave.centres, octave.gains)
@@ -155,6 +170,6 @@ def sampled(windows: Samples, cycles_per_sample: NDArray, step: int, margin: int
     """Magnitudes (window, row, column) at every `step`th sample of short windows, mirrored by `margin`."""
     columns, lead = -(-windows.shape[1] // step), -(-margin // step)
     size = fft.next_fast_len(columns + 2 * lead, real=True)
-    spectra = fft.rfft(mirrored(windows, -lead * step, (size - lead) * step)) / step
+    spectra = fft.rfft(mirrored(windows, -lead * step, size * step)[:, 0]) / step
     folded = _folded(spectra, _window_gains(tuple(cycles_per_sample), size * step), size)
     return np.abs(fft.ifft(folded, overwrite_x=True)[..., lead : lead + columns])

@@ -28,10 +28,10 @@ def _impulse_response(wavelet: str, cycles_per_sample: float) -> NDArray:
 
 
 def row(
-    samples: Samples, wavelet: str, cycles_per_sample: float, start: int, stop: int
+    signals: Samples, wavelet: str, cycles_per_sample: float, start: int, stop: int
 ) -> NDArray[np.float32]:
-    """Magnitudes at one frequency, from `start` to `stop` of the last axis."""
+    """Magnitudes (signal, sample) at one frequency, from `start` to `stop`."""
     taps = _impulse_response(wavelet, cycles_per_sample)
-    stretch = mirrored(samples, start - len(taps) // 2, stop + len(taps) // 2)
-    stretch = stretch - stretch.mean(axis=-1, keepdims=True)
-    return np.abs(oaconvolve(stretch, np.array(taps, ndmin=stretch.ndim), mode="valid", axes=-1))
+    stretches = mirrored(signals, start - len(taps) // 2, stop - start + len(taps) - 1)[:, 0]
+    stretches -= stretches.mean(axis=1, keepdims=True)
+    return np.abs(oaconvolve(stretches, taps[None], mode="valid", axes=1))

@@ -1,54 +1,73 @@
 """The extreme learning machine: Eq. 11–15 of the bearing paper."""
 
 from numbers import Integral, Real
+from typing import Literal
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 from scipy import linalg
 from scipy.special import expit
 from sklearn.utils import check_random_state, check_scalar
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from workbench.learn.estimator import ArrayClassifier
 
 NODES = 1000
-RIDGE = 1.0
+RIDGE = 0.3
+
+Weights = Literal["contrasts", "uniform"]
+
+
+def _contrasts(features: NDArray, classes: NDArray[np.intp], nodes: int, random: Generator) -> NDArray:
+    """For each node, the difference between random rows of two random classes."""
+    counts, by_class = np.bincount(classes), np.argsort(classes, kind="stable")
+    first = random.integers(len(counts), size=nodes)
+    pair = np.array([first, (first + random.integers(1, len(counts), size=nodes)) % len(counts)])
+    rows = by_class[np.cumsum(counts)[pair] - 1 - random.integers(counts[pair])]
+    return (features[rows[0]] - features[rows[1]]).T
 
 
 class Elm(ArrayClassifier):
     """A random sigmoid layer, then outputs fitted to ±1 by least squares with a `ridge` term.
 
-    Standardise the features first: the random weights are scaled for inputs of unit variance.
+    The paper draws input `weights` that are "uniform". With far more features than nodes, those mostly sample
+    noise; "contrasts" draws them from the differences between classes. Standardise the features first.
     """
 
-    def __init__(self, nodes: int = NODES, ridge: float = RIDGE, random_state: int | None = 0) -> None:
+    def __init__(
+        self,
+        nodes: int = NODES,
+        ridge: float = RIDGE,
+        weights: Weights = "contrasts",
+        random_state: int | None = 0,
+    ) -> None:
         self.nodes = nodes
         self.ridge = ridge
+        self.weights = weights
         self.random_state = random_state
-
-    def _hidden(self, features: NDArray) -> NDArray[np.float64]:
-        return expit(features @ self.input_weights_ + self.biases_)
 
     def _learn(self, features: NDArray, classes: NDArray[np.intp]) -> None:
         check_scalar(self.nodes, "nodes", Integral, min_val=1)
         check_scalar(self.ridge, "ridge", Real, min_val=0, include_boundaries="neither")
         random = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
-        inputs = features.shape[1]
-        self.input_weights_ = random.random((inputs, self.nodes), np.float32)
-        self.input_weights_ -= 0.5
-        self.input_weights_ *= (12 / inputs) ** 0.5
-        self.biases_ = random.uniform(-1, 1, self.nodes)
-        hidden = self._hidden(features)
+        if self.weights == "contrasts":
+            weights = _contrasts(features, classes, self.nodes, random)
+        elif self.weights == "uniform":
+            weights = random.random((features.shape[1], self.nodes), np.float32) - 0.5
+        else:
+            raise ValueError(f"weights must be 'contrasts' or 'uniform', not {self.weights!r}.")
+        # Each node's input gets unit variance, or the sigmoids would saturate.
+        inputs = features @ weights
+        spreads = np.maximum(inputs.std(axis=0), 1e-6)
+        self.input_weights_ = (weights / spreads).astype(np.float32, copy=False)
+        self.biases_ = random.uniform(-1, 1, self.nodes) - inputs.mean(axis=0) / spreads
+        hidden = expit(inputs / spreads + self.biases_)
         targets = np.where(classes[:, None] == np.arange(len(self.classes_)), 1.0, -1.0)
         normal = hidden.T @ hidden + self.ridge * np.eye(self.nodes)
         self.output_weights_ = linalg.cho_solve(linalg.cho_factor(normal), hidden.T @ targets)
 
     def _outputs(self, features: NDArray) -> NDArray[np.float64]:
-        return self._hidden(features) @ self.output_weights_
-
-    def _validated(self, X: ArrayLike) -> NDArray:
-        check_is_fitted(self)
-        return validate_data(self, X, dtype=[np.float64, np.float32], reset=False)
+        return expit(features @ self.input_weights_ + self.biases_) @ self.output_weights_
 
     def outputs(self, X: ArrayLike) -> NDArray[np.float64]:
         """Eq. 11, as (row, class): near 1 for the row's class and near −1 for the others."""

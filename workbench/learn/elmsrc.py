@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import check_scalar
 
-from workbench.learn.elm import NODES, RIDGE, Elm
+from workbench.learn.elm import NODES, RIDGE, Elm, Weights
 from workbench.learn.src import MAX_ATOMS, SPARSITY, Src
 
 
@@ -48,11 +48,12 @@ class ElmSrc(Elm, Src):
         delta: float = 0.5,
         nodes: int = NODES,
         ridge: float = RIDGE,
+        weights: Weights = "contrasts",
         sparsity: float = SPARSITY,
         max_atoms: int = MAX_ATOMS,
         random_state: int | None = 0,
     ) -> None:
-        Elm.__init__(self, nodes, ridge, random_state)
+        Elm.__init__(self, nodes, ridge, weights, random_state)
         Src.__init__(self, sparsity, max_atoms)
         self.delta = delta
 

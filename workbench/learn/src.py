@@ -8,7 +8,6 @@ from numba import njit
 from numpy.typing import ArrayLike, NDArray
 from sklearn.preprocessing import normalize
 from sklearn.utils import check_scalar
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from workbench.core.threads import thread_map
 from workbench.learn.estimator import ArrayClassifier
@@ -16,7 +15,7 @@ from workbench.learn.estimator import ArrayClassifier
 SPARSITY = 0.1
 MAX_ATOMS = 4000
 
-_TOLERANCE = 2e-5
+_TOLERANCE = 1e-4
 """A code is final when no atom's slope is further than this from its optimum."""
 _ROUNDS = 200
 _SWEEPS = 200
@@ -149,10 +148,6 @@ class Src(ArrayClassifier):
         return np.concatenate(
             [self._represent(features[at : at + 1024])[1] for at in range(0, len(features), 1024)]
         )
-
-    def _validated(self, X: ArrayLike) -> NDArray:
-        check_is_fitted(self)
-        return validate_data(self, X, dtype=[np.float64, np.float32], reset=False)
 
     def codes(self, X: ArrayLike) -> Floats:
         """Eq. 16, as (row, atom). `atom_rows_` gives the training row behind each atom."""

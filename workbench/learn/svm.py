@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from itertools import combinations
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.spatial.distance import cdist
+from sklearn import config_context
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
-from sklearn.utils import check_scalar, gen_batches
+from sklearn.utils import check_scalar
 from sklearn.utils.validation import check_is_fitted
 
 from workbench.core.errors import WorkbenchError
@@ -19,10 +22,10 @@ _WIDE = 64
 """From this many features, one matrix product gives the kernel faster than libsvm does."""
 
 
-def _falloff(axis: ArrayLike, centres: NDArray, sigma: float) -> NDArray[np.float64]:
-    """The kernel along one axis. The floor keeps products clear of subnormal numbers, which are slow."""
-    exponents = np.subtract.outer(np.asarray(axis, float), centres) ** 2 / -sigma
-    return np.exp(np.maximum(exponents, -300, out=exponents), out=exponents)
+def _decay(squared_distances: NDArray, sigma: float) -> NDArray:
+    """Eq. 15, in place. The floor keeps products clear of subnormal numbers, which are slow."""
+    squared_distances *= -1 / sigma
+    return np.exp(np.maximum(squared_distances, -300, out=squared_distances), out=squared_distances)
 
 
 class RbfSvm(ArrayClassifier):
@@ -32,21 +35,33 @@ class RbfSvm(ArrayClassifier):
     """
 
     def __init__(
-        self, sigma: float | None = 3.0, C: float = 1.0, class_weight: str | dict | None = None
+        self,
+        sigma: float | None = 3.0,
+        C: float = 1.0,
+        class_weight: Literal["balanced"] | dict | None = None,
     ) -> None:
         self.sigma = sigma
         self.C = C
         self.class_weight = class_weight
 
+    def _class_weights(self, classes: NDArray[np.intp]) -> NDArray[np.float64]:
+        if self.class_weight == "balanced":
+            return len(classes) / (len(self.classes_) * np.bincount(classes))
+        return np.array([dict(self.class_weight or {}).get(label, 1.0) for label in self.classes_])
+
+    def _kernel(self, rows: NDArray, others: NDArray) -> NDArray:
+        if rows.shape[1] >= _WIDE:
+            return rbf_kernel(rows, others, 1 / self.sigma_)
+        return _decay(cdist(rows, others, "sqeuclidean"), self.sigma_)
+
     def _learn(self, features: NDArray, classes: NDArray[np.intp]) -> None:
         self.sigma_ = float(features.shape[1] if self.sigma is None else self.sigma)
         check_scalar(self.sigma_, "sigma", float, min_val=0, include_boundaries="neither")
-        machine = SVC(C=self.C, gamma=1 / self.sigma_, class_weight=self.class_weight)
-        if features.shape[1] >= _WIDE and len(features) ** 2 <= _KERNEL_ENTRIES:
-            kernel = rbf_kernel(features, gamma=1 / self.sigma_)
-            machine.set_params(kernel="precomputed").fit(kernel, self.classes_[classes])
-        else:
-            machine.fit(features, self.classes_[classes])
+        weights = self._class_weights(classes)
+        wide = features.shape[1] >= _WIDE and len(features) ** 2 <= _KERNEL_ENTRIES
+        machine = SVC(C=self.C, kernel="precomputed" if wide else "rbf", gamma=1 / self.sigma_)
+        with config_context(assume_finite=True):
+            machine.fit(self._kernel(features, features) if wide else features, classes, weights[classes])
         sign = -1 if len(self.classes_) == 2 else 1  # scikit-learn flips libsvm's signs for two classes.
         self.support_ = machine.support_
         self.support_vectors_ = features[machine.support_]
@@ -79,8 +94,11 @@ class RbfSvm(ArrayClassifier):
 
     def _outputs(self, features: NDArray) -> NDArray:
         weights = np.column_stack([weights for _, _, weights, _ in self._pairs()])
-        batches = gen_batches(len(features), max(1, _KERNEL_ENTRIES // 8 // len(weights)))
-        kernels = (rbf_kernel(features[rows], self.support_vectors_, 1 / self.sigma_) for rows in batches)
+        step = max(1, _KERNEL_ENTRIES // 8 // len(weights))
+        kernels = (
+            self._kernel(features[at : at + step], self.support_vectors_)
+            for at in range(0, len(features), step)
+        )
         decisions = np.concatenate([kernel @ weights for kernel in kernels]) + self.intercept_
         if len(self.classes_) == 2:
             return decisions * [0.5, -0.5]
@@ -96,12 +114,14 @@ class RbfSvm(ArrayClassifier):
         check_is_fitted(self)
         if self.n_features_in_ != 2:
             raise WorkbenchError(f"A decision grid needs two features, not {self.n_features_in_}.")
-        across = _falloff(x, self.support_vectors_[:, 0], self.sigma_)
-        up = _falloff(y, self.support_vectors_[:, 1], self.sigma_)
+        across, up = (
+            _decay(np.subtract.outer(centres, np.asarray(axis, float)) ** 2, self.sigma_)
+            for axis, centres in zip((x, y), self.support_vectors_.T, strict=True)
+        )
         decisions = []
         for _, _, weights, intercept in self._pairs():
             used = np.flatnonzero(weights)
-            decisions.append((up[:, used] * weights[used]) @ across[:, used].T + intercept)
+            decisions.append((up[used].T * weights[used]) @ across[used] + intercept)
         if len(decisions) == 1:
             return (decisions[0] < 0).astype(np.intp), np.abs(decisions[0])
         winner = self._tally(decisions).argmax(axis=0)
