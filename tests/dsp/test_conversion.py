@@ -20,7 +20,7 @@ SAME_MOTION = {
 }
 
 
-@pytest.mark.parametrize(("source", "target"), permutations(SAME_MOTION, 2))
+@pytest.mark.parametrize(("source", "target"), list(permutations(SAME_MOTION, 2)))
 def test_a_sine_in_every_unit(source, target):
     converted = in_unit(Channel("x", SAME_MOTION[source], 5000.0, source, 100.0), target)
     expected = SAME_MOTION[target]

@@ -13,7 +13,7 @@ from workbench.files.cells import parse_number, parse_time
     ("text", "value"),
     [("1,5", 1.5), ("0,125", 0.125), ("1.234,5", 1234.5), ("1,234.5", 1234.5), ("12 000", 12000), ("−2", -2)]
     + [("(2.5)", -2.5), ("2.5-", -2.5), ("１２", 12), ("1,5E-3", 0.0015), ("1'000", 1000), ("1.234", 1.234)],
-)  # fmt: skip  # noqa: RUF005
+)  # fmt: skip
 def test_numbers(text, value):
     assert parse_number(text) == value
 
@@ -28,7 +28,7 @@ def test_what_is_not_plainly_a_number_is_refused(text):
     "text",
     ["2024-03-14T15:30", "14/03/2024 15:30", "3/14/2024 3:30 PM", "14.03.24 15:30", "2024/03/14 15:30:00"]
     + ["14 March 2024 15:30", "2024.03.14.15.30.00", "20240314153000", "45365.645833333"],
-)  # fmt: skip  # noqa: RUF005
+)  # fmt: skip
 def test_times(text):
     assert parse_time(text) == datetime(2024, 3, 14, 15, 30)
 

@@ -113,7 +113,7 @@ def test_a_file_cut_in_half_is_refused_or_says_so(data, tmp_path_factory, cli):
         data / "cwru/97.mat",
     ]:
         content = path.read_bytes()
-        (folder / path.name).write_bytes(content[: len(content) // 2])
+        (folder / path.name).write_bytes(content[: len(content) // 2].rstrip()[:-3])
         result = cli("info", folder / path.name)
         assert (result.status == 2 and path.name in result.err) or "cut short" in result.err, path.name
 

@@ -50,7 +50,7 @@ def test_every_column(folder):
     "text",
     [
         "file,label,sample_rate_hz,bpfo,time\nGood/a.txt,healthy,12000,3.585,2024-03-04\nworn/c.txt,worn,12000,3.585,2024-03-14\n",
-        "File;LABEL;Sample rate (Hz);BPFO;Time;\ngood\\A.TXT;Healthy;12.000;3,585;04.03.2024;\n;;;;;\nworn\\c.txt;worn;12000,0;3,585;14.03.2024;\n",
+        "File;LABEL;Sample rate (Hz);BPFO;Time;\ngood\\A.TXT;Healthy;12.000;3,585;04.03.2024;\n;;;;;\nworn\\c.txt;worn;12.000;3,585;14.03.2024;\nTotal;;24.000;;;\n",
         'Survey of March\n\nsep=\nfile\tlabel\tsample_rate_hz\tbpfo\ttime\n"C:\\data\\Good\\a.txt"\t healthy \t12000 Hz\t3.585\t3/4/2024\n.\\worn\\c.txt\tworn\t1.2e4\t3.585\t3/14/2024',
         'time, bpfo, file name, label, sample rate\n4 March 2024, 3.585, Good/a.txt, HEALTHY, "12,000"\n45365, 3.585, worn/c.txt, worn, "12,000"\n',
     ],
@@ -90,6 +90,7 @@ def test_a_workbook_serves_as_a_table(folder):
         ("file,File\na,b\n", "more than one column"),
         ("file,time\nGood/a.txt,01/02/2024\n", "line 2, time: .*day/month or month/day"),
         ('file,rpm\nGood/a.txt,"1,500"\n', "line 2, rpm: .*may be 1500 or 1.5"),
+        ("file;rpm\nGood/a.txt;1.500\n", "line 2, rpm: .*may be 1.5 or 1500"),
         ("file,rpm\nGood/a.txt,fast\n", "line 2, rpm: “fast” is not a number"),
         ("file,rpm\nGood/a.txt,1,500\n", "line 2 has more cells"),
         ("file,sample_rate_hz\nGood/a.txt,0\n", "line 2: The sample rate must be"),

@@ -159,6 +159,13 @@ LAYOUTS = {
     "rounded times": ("time (s),x\n" + rows("{t:.4f},{x}", 12000), 12000, [None]),
     "whole ms at 800 Hz": ("time (ms),x\n" + rows("{ms:.0f},{x}", 800), 800, [None]),
     "serial monitor": (rows("{at:%H:%M:%S.%f} -> {x},{y}", 100), 100, [None, None]),
+    "temperature called T": ("Time,x,T,y\n" + rows("{t},{x},21.5,{y}"), 1000, [None] * 3),
+    "one long line": (",".join(map(str, X)), None, [None]),
+    "a line for each": (
+        f"t (ms),{','.join(map(str, range(N)))}\na (g),{','.join(map(str, X))}\n",
+        1000,
+        ["g"],
+    ),
     "named cells": (rows("x:{x},y:{y}"), None, [None, None]),
 }
 
@@ -247,6 +254,14 @@ def test_a_bad_cell_is_a_gap_in_its_channel_alone(cell, row, read):
     assert any("empty" in warning for warning in recording.warnings)
 
 
+@pytest.mark.parametrize("cell", ["", "about 0.0", "#REF!"])
+def test_a_bad_first_time_costs_one_row_and_says_so(cell, read):
+    recording = read(f"t (ms),x (g)\n{cell},9.5\n" + rows("{ms},{x}"))
+    np.testing.assert_array_equal(recording.channel.samples, X)
+    assert (recording.channel.unit, recording.channel.sample_rate_hz) == ("g", 1000)
+    assert "left out" in recording.warnings[0]
+
+
 def test_empty_rows_are_skipped_and_a_total_is_left_out(read):
     lines = rows("{x};{y}").splitlines()
     recording = read("\n".join(["x;y", *lines[:9], "", ";", "  ", *lines[9:], "Total;12.5", ""]), channel="y")
@@ -327,8 +342,8 @@ def test_a_slow_signal_is_not_taken_for_time(read):
         ("t,x\n" + rows("{t:.3f}#{x}", comma=True).replace("#", ","), "commas both"),
         ("12,5\n13,7\n11,25\n12,5\n", "two columns, or one number"),
         ("1,234\t2,345\n3,456\t1,222\n", "thousands"),
-        ("1" * (3 << 20), "line longer"),
-        (",".join(["1.5"] * 2000) + "\n", "limit is 1,024"),
+        ("1" * (9 << 20), "line longer"),
+        ((",".join(["1.5"] * 2000) + "\n") * 20, "limit is 1,024"),
         ("\0\1\2\3" * 100, "neither text"),
     ],
     ids=range(11),

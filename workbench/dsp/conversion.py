@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core import units
-from workbench.core.errors import WorkbenchError
 from workbench.core.recording import Channel, Recording, Samples
 
 Mirror = Literal["even", "odd"]

@@ -43,38 +43,45 @@ def to_number(text: str, decimal: str = ".") -> float | None:
     return float(text) if _PLAIN.fullmatch(text) else None
 
 
-def decimal_mark(cells: Iterable[str]) -> str | None:
-    """The decimal mark of these numbers. None if all that have a comma read both ways, like 1,234."""
-    votes = {".": 0, ",": 0}
-    doubtful_commas = doubtful_points = False
+def reads_both_ways(cell: str) -> bool:
+    """1,234 and 1.234 do; 1,23 and 0.234 do not."""
+    readings = {to_number(cell, "."), to_number(cell, ",")} if "," in cell or "." in cell else set()
+    return len(readings) == 2 and None not in readings
+
+
+def proven_mark(cells: Iterable[str]) -> str | None:
+    """The decimal mark that some cell has beyond doubt. Commas win: times often keep their points."""
+    marks = set()
     for cell in cells:
-        if "," not in cell and "." not in cell:
-            continue
-        with_point, with_comma = to_number(cell, "."), to_number(cell, ",")
-        if with_point is None and with_comma is None:
-            continue
-        if with_point is None:
-            votes[","] += 1
-        elif with_comma in (None, with_point):
-            votes["."] += 1
-        elif "," in cell:
-            doubtful_commas = True
-        else:
-            doubtful_points = True
-    if votes[","]:
-        return ","
-    return None if doubtful_commas and not (votes["."] or doubtful_points) else "."
+        if ("," in cell or "." in cell) and not reads_both_ways(cell):
+            if to_number(cell, ".") is not None:
+                marks.add(".")
+            elif to_number(cell, ",") is not None:
+                return ","
+    return "." if marks else None
 
 
-def parse_number(text: str, decimal: str | None = None) -> float:
-    """A finite number. With no `decimal`, one that reads both ways is refused."""
-    decimal = decimal or decimal_mark([text])
-    if decimal is None:
+def decimal_mark(cells: Iterable[str], separator: str = ",") -> str | None:
+    """The decimal mark of numbers that stand between such separators. None if commas leave it in doubt."""
+    cells = list(cells)
+    if mark := proven_mark(cells):
+        return mark
+    doubtful = "".join(filter(reads_both_ways, cells))
+    if "," not in doubtful:
+        return "."
+    return "," if separator == ";" else "." if separator == "," and "." in doubtful else None
+
+
+def parse_number(text: str, decimal: str | None = "") -> float:
+    """A finite number. By default 1,234 is refused; if `decimal` is None, so is 1.234."""
+    if decimal == "":
+        decimal = decimal_mark([text])
+    if decimal is None and reads_both_ways(text):
         raise WorkbenchError(
             f"“{text}” may be {to_number(text, '.'):g} or {to_number(text, ','):g}. "
-            "Write it with a decimal point and no thousands separator."
+            "Write it with no thousands separator, or with fewer or more than three decimals."
         )
-    value = to_number(text, decimal)
+    value = to_number(text, decimal or decimal_mark([text]) or ".")
     if value is None or not math.isfinite(value):
         raise WorkbenchError(f"“{text}” is not a number.")
     return value

@@ -58,8 +58,11 @@ def is_clock(name: str, unit: str | None, head: Samples, leading: bool) -> bool:
     if units.quantity(unit) or not len(head):
         return False
     if names.names_time(name) or names.seconds_in(unit) or names.time_unit_in(name):
-        # A signal may be called X097_DE_time; time itself goes one way.
-        return min(rising, falling) <= 0.1 * len(steps)
+        # A signal may be called X097_DE_time, and T may be a temperature. Time itself goes one way.
+        if rising + falling == 0:
+            return names.names_only_time(name) or (leading and names.seconds_in(unit) is not None)
+        moves_often = leading or len(name) > 1 or rising > 0.5 * len(steps)
+        return moves_often and min(rising, falling) <= 0.1 * max(rising, falling)
     if names.names_count(name, unit):
         return rising > 0.9 * len(steps)
     if names.names_frequency(name, unit):

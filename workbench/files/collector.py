@@ -76,6 +76,7 @@ class Collector:
         if len(self._groups) > 1 and all(clocks[index] for index in self._groups[-1]):
             self._groups[-2:] = [self._groups[-2] + self._groups[-1]]
         self._samples = 0
+        self.untimed_rows = 0
 
     @property
     def has_clock(self) -> bool:
@@ -89,6 +90,8 @@ class Collector:
             for group in self._groups:
                 flawed = [block[at] for at in group if self._clocks[at] and not np.isfinite(block[at].sum())]
                 timed = np.isfinite(flawed).all(axis=0) if flawed else slice(None)
+                if flawed and len(self._groups) == 1:
+                    self.untimed_rows += len(block[0]) - len(block[0][timed])
                 for index in group:
                     values = block[index][timed]
                     if not self._clocks[index]:

@@ -46,10 +46,17 @@ def assemble(groups: Sequence[Sequence[Column | Clock]], facts: Facts) -> Record
     channels: list[Channel] = []
     warnings: list[str] = []
     start, measured = facts.time, False
-    for group in groups:
-        timings = [timing(part, facts) for part in group if isinstance(part, Clock)]
-        timed = min(timings, key=lambda one: one.demerits, default=Timing(facts.sample_rate_hz))
-        start = start or next((one.start for one in timings if one.start), None)
+    timings = [[timing(part, facts) for part in group if isinstance(part, Clock)] for group in groups]
+    lengths = [
+        max((len(part.values) for part in group if isinstance(part, Column)), default=0) for group in groups
+    ]
+    for group, own, length in zip(groups, timings, lengths, strict=True):
+        if not any(one.measured for one in own):
+            own = [
+                one for others, rows in zip(timings, lengths, strict=True) if rows == length for one in others
+            ]
+        timed = min(own, key=lambda one: one.demerits, default=Timing(facts.sample_rate_hz))
+        start = start or next((one.start for one in own if one.start), None)
         measured |= timed.measured
         for column in (part for part in group if isinstance(part, Column)):
             channel = Channel(

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 from workbench.core.errors import WorkbenchError
@@ -30,7 +31,8 @@ def split(line: str, separator: str) -> list[str]:
     if separator == SPACES:
         return [cell.strip('"') for cell in re.findall(r'"[^"]*"|\S+', line)] if '"' in line else line.split()
     if '"' in line:
-        return next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True))
+        with suppress(csv.Error):
+            return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     return line.split(separator)
 
 
@@ -80,7 +82,7 @@ def usual_shape(shapes: Sequence[str]) -> tuple[str, int]:
 
 def find_separator(lines: Sequence[str]) -> str:
     """The separator under which most lines are rows of numbers."""
-    lines = [line for line in lines if line.strip()]
+    lines = [line[:20_000] for line in lines if line.strip()]
     sample = lines[-40:]
     trials = {}
     for separator in ("\t", ";", "|", ",", SPACES):

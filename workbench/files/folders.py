@@ -48,7 +48,7 @@ def _published_row(path: Path) -> Cells | None:
 def table_of(place: Path, rows: Sequence[Mapping[str, str]]) -> Sheet:
     """Rows of cells as a sheet that is in no file."""
     columns = list(dict.fromkeys(column for row in rows for column in row))
-    return sheet_of(place, columns, [(0, [row.get(column, "") for column in columns]) for row in rows], ".")
+    return sheet_of(place, columns, [(0, [row.get(column, "") for column in columns]) for row in rows])
 
 
 def folder_rows(folder: Path) -> tuple[list[Cells], list[Path]]:

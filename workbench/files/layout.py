@@ -68,8 +68,12 @@ def find_layout(rows: Rows, separator: str, decimal: str | None = None) -> Layou
     kinds = [_column_kind(cells) for cells in columns]
     above = [row for row in rows[:start] if any(map(str.strip, row))]
     pairs = [*pairs_above(above, separator), *_side_notes(columns, kinds)]
+    damaged = [above.pop()] if len(above) > 1 and _is_damaged_sample_row(above[-1], usual) else []
     headings, row_units = _headings(above, kinds, separator, columns)
-    fields, warnings = [], []
+    fields = []
+    warnings = [
+        f"The first row is not wholly numbers, and is left out: “{' '.join(row)[:40]}”." for row in damaged
+    ]
     for index, (cells, found, heading) in enumerate(zip(columns, kinds, headings, strict=True)):
         name, unit = names.split_unit(heading)
         first = next(filter(str.strip, cells), "")
@@ -107,6 +111,19 @@ def _is_sample_row(found: str, usual: str) -> bool:
     return right > 0 and right >= wrong and there[0][1] in (there[0][0], EMPTY)
 
 
+def _is_damaged_sample_row(row: Sequence[str], usual: str) -> bool:
+    """A row under the header with text in place of its first value, among numbers with decimals."""
+    cells = [cell for cell, letter in zip(row, usual, strict=False) if letter == NUMBER]
+    states_nothing = not COMMENT.match(row[0]) and gather(pairs_in_row(row)) == Facts()
+    broken = all(kind(cell) in (NUMBER, EMPTY) or re.search(r"\d[.,]\d", cell) for cell in cells)
+    return (
+        states_nothing
+        and broken
+        and len(cells) == usual.count(NUMBER)
+        and bool(re.search(r"\d[.,]\d", " ".join(cells)))
+    )
+
+
 def _first_sample_row(rows: Rows, shapes: Sequence[str], usual: str) -> int:
     filled = [index for index, found in enumerate(shapes) if found]
     for index, following in zip(filled, [*filled[1:], None], strict=True):
@@ -123,11 +140,7 @@ def _first_sample_row(rows: Rows, shapes: Sequence[str], usual: str) -> int:
                 continue
         elif following is not None and _numbers_columns(rows[index], rows[following]):
             continue
-        while (
-            index
-            and not shapes[index - 1]
-            and any(cell.strip().casefold() == "nan" for cell in rows[index - 1])
-        ):
+        while index and len(usual) == 1 and not shapes[index - 1] and "".join(rows[index - 1]).strip("- "):
             index -= 1
         return index
     return shapes.index(usual)
@@ -243,7 +256,7 @@ def _decimal(cells: Sequence[str], separator: str) -> str | None:
     ]
     if not any("," in cell for cell in cells):
         return "." if cells else None
-    if mark := decimal_mark(cells) or ("," if separator == ";" else None):
+    if mark := decimal_mark(cells, separator):
         return mark
     raise WorkbenchError(
         f"“{cells[0].strip()}” may have a decimal comma or a thousands separator. Save it with decimal points."

@@ -118,6 +118,10 @@ def names_time(name: str) -> bool:
     return bool(_TIME.search(words(name)))
 
 
+def names_only_time(name: str) -> bool:
+    return len(name) > 1 and not _TIME.sub("", words(name)).strip()
+
+
 def time_unit_in(name: str) -> float | None:
     """The length of the unit of time that is a word of the name, as in ``seconds_elapsed``."""
     return next(

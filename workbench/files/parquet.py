@@ -1,5 +1,6 @@
 """Parquet files."""
 
+from datetime import UTC
 from pathlib import Path
 
 import numpy as np
@@ -38,7 +39,8 @@ def read(path: Path, progress: Progress) -> Recording:
             values = file.read([field.name]).column(0).to_numpy()
             if values.dtype.kind in "mM":
                 if values.dtype.kind == "M":
-                    facts.time = values[0].astype("datetime64[us]").item()
+                    start = values[0].astype("datetime64[us]").item()
+                    facts.time = start and start.replace(tzinfo=UTC if field.type.tz else None)
                 columns.append(Column("time", "s", (values - values[0]) / np.timedelta64(1, "s")))
             else:
                 name, unit = names.split_unit(field.name)

@@ -14,7 +14,7 @@ from workbench.files.choosing import default_channel, find_channel
 from workbench.files.columns import finished
 from workbench.files.description import ANALYSED
 from workbench.files.formats import SUFFIXES, format_of
-from workbench.files.names import is_auxiliary
+from workbench.files.names import as_unit, is_auxiliary
 from workbench.files.problems import ChannelDoubt, RateDoubt, SpeedDoubt, UnitDoubt, naming
 
 AS_STATED = ReadSettings()
@@ -89,7 +89,9 @@ def _overrides(stated: Channel, used: Channel) -> list[str]:
         warnings.append(
             f"The file shows {stated.sample_rate_hz:g} Hz, but is read at {used.rate_hz:g} Hz as given."
         )
-    if units.quantity(stated.unit) and stated.unit != used.unit:
+    if used.unit != stated.unit and not as_unit(used.unit or ""):
+        warnings.append(f"“{used.unit}” is not a known unit, so levels cannot be converted or judged.")
+    elif units.quantity(stated.unit) and stated.unit != used.unit:
         warnings.append(
             f"The file states {units.display(stated.unit)}, but its numbers are read as "
             f"{units.display(used.unit)} as given, without conversion."

@@ -12,13 +12,26 @@ from typing import TypeVar
 
 from workbench.core.errors import WorkbenchError
 from workbench.files import limits
-from workbench.files.cells import MISSING, day_comes_first, decimal_mark, parse_number, parse_time, tidy
+from workbench.files.cells import (
+    MISSING,
+    day_comes_first,
+    decimal_mark,
+    parse_number,
+    parse_time,
+    proven_mark,
+    tidy,
+)
 from workbench.files.decoding import decode
 from workbench.files.formats import TEXT, WORKBOOK, format_of
+from workbench.files.names import as_unit
 from workbench.files.problems import naming, prefixed
 
 HEADER_ROWS = 50
 """The header is looked for in this many rows."""
+
+_NEVER_THOUSANDS = ("bpfo", "bpfi", "bsf", "ftf", "line_hz")
+_OFTEN_THOUSANDS = re.compile(r"rpm|rate|^fs$|samples")
+_SUMMARIES = ("total", "totals", "sum", "average", "mean")
 
 Value = TypeVar("Value")
 Grid = list[tuple[int, list[str]]]
@@ -53,7 +66,9 @@ class SheetRow:
         def parse(text: str) -> float:
             match = re.fullmatch(r"(.*\d)\s*(\D+)", text)
             repeats_unit = match and f"_{column}".endswith(f"_{column_key(match[2])}")
-            return parse_number(match[1] if match and repeats_unit else text, self.decimal(column))
+            number = match[1] if match and repeats_unit else text
+            plain = column in _NEVER_THOUSANDS and "," not in number
+            return parse_number(number, "." if plain else self.decimal(column))
 
         return self._parsed(column, parse)
 
@@ -74,18 +89,21 @@ class Sheet:
     rows: tuple[SheetRow, ...]
 
 
-def sheet_of(path: Path, columns: Sequence[str], grid: Grid, decimal: str | None = None) -> Sheet:
+def sheet_of(path: Path, columns: Sequence[str], grid: Grid, separator: str = ",") -> Sheet:
     """A sheet whose numbers and dates are read by the evidence of the whole column, then the whole table."""
     table = [dict(zip(columns, [*cells, *[""] * len(columns)], strict=False)) for _, cells in grid]
 
     @cache
     def mark(column: str) -> str | None:
         own = [row.get(column, "") for row in table]
-        if not any("," in cell for cell in own):
-            # Among decimal commas, 12.000 is twelve thousand.
-            everything = (cell for row in table for cell in row.values() if "," in cell)
-            return decimal or ("," if decimal_mark(everything) == "," else ".")
-        return decimal_mark(own) or decimal or decimal_mark(cell for row in table for cell in row.values())
+        everything = [cell for row in table for cell in row.values()]
+        if column in _NEVER_THOUSANDS:
+            return "," if any("," in cell for cell in own) else "."
+        if proven := proven_mark(own) or proven_mark(everything):
+            return proven
+        # A spreadsheet that parts cells with semicolons may mean twelve thousand by 12.000.
+        found = decimal_mark(everything, separator)
+        return None if (found, separator) == (".", ";") and _OFTEN_THOUSANDS.search(column) else found
 
     @cache
     def day_first(column: str) -> bool | None:
@@ -98,19 +116,19 @@ def sheet_of(path: Path, columns: Sequence[str], grid: Grid, decimal: str | None
     return Sheet(tuple(filter(None, columns)), tuple(rows))
 
 
-def _grids(path: Path, whole: bool = True) -> Iterator[Grid]:
+def _grids(path: Path, whole: bool = True) -> Iterator[tuple[Grid, str]]:
     """Each way to read the file as rows: each sheet of a workbook, or text at each separator."""
     found = format_of(path)
     if found is WORKBOOK:
         from workbench.files.xlsx import text_sheets
 
-        yield from (list(enumerate(rows, 1)) for rows in text_sheets(path, None if whole else 200))
+        yield from ((list(enumerate(rows, 1)), ",") for rows in text_sheets(path, None if whole else 200))
     elif found is TEXT:
         with path.open("rb") as file:
             text = decode(file.read(-1 if whole else 8192))[0].replace("\0", "")
         for separator in sorted(",;\t|", key=text[:4096].count, reverse=True):
             reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
-            yield [(reader.line_num, cells) for cells in reader]
+            yield [(reader.line_num, cells) for cells in reader], separator
     else:
         raise WorkbenchError(f"is a {found.name}, not a table in CSV or xlsx.")
 
@@ -130,7 +148,7 @@ def first_column_named(path: Path, wanted: Collection[str]) -> list[str] | None:
     """The first filled cells under such a heading, from a glance at the file; None if there is none."""
     if path.suffix.lower() == ".gz" or path.stat().st_size > limits.MAX_TABLE_BYTES:
         return None
-    for grid in _grids(path, whole=False):
+    for grid, _ in _grids(path, whole=False):
         for at, (_, cells) in enumerate(grid[:HEADER_ROWS]):
             for index, cell in enumerate(cells):
                 if cell.strip()[:1].isalpha() and column_key(cell) in wanted:
@@ -145,7 +163,7 @@ def read_sheet(path: Path, expected: Collection[str]) -> Sheet:
     with naming(path, "table"):
         if path.stat().st_size > limits.MAX_TABLE_BYTES:
             raise WorkbenchError(f"is larger than the limit for a table, {limits.MAX_TABLE_BYTES >> 20} MiB.")
-        grid = max(_grids(path), key=lambda grid: _header(grid, expected)[0], default=[])
+        grid, separator = max(_grids(path), key=lambda one: _header(one[0], expected)[0], default=([], ","))
         count, at = _header(grid, expected)
         typed = format_of(path) is WORKBOOK
         if not count:
@@ -158,17 +176,21 @@ def read_sheet(path: Path, expected: Collection[str]) -> Sheet:
             for line, cells in grid[at + 1 :]
         ]
         body = [(line, cells) for line, cells in body if _is_entry(cells, columns)]
+        if body and column_key(next(filter(None, body[-1][1]))) in _SUMMARIES:
+            body.pop()
         for line, cells in body:
             if any(cells[len(columns) :]):
                 raise WorkbenchError(
                     f"line {line} has more cells than the header. Put text with commas in quotes."
                 )
-    return sheet_of(path, columns, body, "." if typed else None)
+    return sheet_of(path, columns, body, separator)
 
 
 def _is_entry(cells: list[str], columns: list[str]) -> bool:
     """Not an empty row, a comment, a row of units, or the header over again."""
     filled = [cell for cell in cells if cell]
     comment = len(filled) == 1 and filled[0].startswith("# ")
-    only_units = all(re.fullmatch(r"[(\[]\D*\d?[)\]]", cell) for cell in filled)
+    only_units = all(
+        as_unit(cell) or re.fullmatch(r"[(\[]\D*\d?[)\]]|-|mv/g", cell.lower()) for cell in filled
+    )
     return not (comment or only_units or [column_key(cell) for cell in cells] == columns)

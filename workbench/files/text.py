@@ -4,7 +4,7 @@ import re
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -12,17 +12,18 @@ import numpy as np
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
 from workbench.core.recording import Recording
+from workbench.files import limits
 from workbench.files.ahead import map_ahead
 from workbench.files.clocks import Clock
 from workbench.files.collector import HEAD_ROWS, Collector, Column
 from workbench.files.columns import assemble
 from workbench.files.description import Description, find_description
-from workbench.files.dialect import NUMBER, find_separator, shape, split
+from workbench.files.dialect import NUMBER, TEXT, find_separator, kind, shape, split
 from workbench.files.facts import Facts
 from workbench.files.known import with_documented_settings
 from workbench.files.labelled import Labels, find_labels
 from workbench.files.layout import Field, Layout, find_layout
-from workbench.files.parsing import Block, LineParser
+from workbench.files.parsing import Block, LineParser, parse_rows
 from workbench.files.streams import TIME_HEADING, heading
 from workbench.files.text_source import TextSource, open_text
 
@@ -39,6 +40,8 @@ def read(path: Path, progress: Progress) -> Recording:
         lines = list(map(labels.strip, lines))
         own = description and _own_layout(description, lines)
         separator = "," if own else find_separator(lines)
+        if not own and (turned := _turned(lines, separator)):
+            return _from_rows(turned, separator)
         layout = own or labels.naming(find_layout([split(line, separator) for line in lines], separator))
         if not layout.fields:
             raise WorkbenchError("holds no signal: it has no columns of numbers.")
@@ -54,6 +57,26 @@ def read(path: Path, progress: Progress) -> Recording:
         return _as_described(description, collector, layout, warnings, exact=bool(own))
     recording = assemble(collector.groups(), layout.facts)
     return with_documented_settings(replace(recording, warnings=(*recording.warnings, *warnings)))
+
+
+def _turned(lines: Sequence[str], separator: str) -> list[Sequence[str]]:
+    """The columns of a file that has a few long lines, one for each signal; nothing for any other."""
+    rows = [split(line, separator) for line in lines if line.strip()] if len(lines) <= 16 else []
+    long = [row for row in rows if len(row) >= 64]
+    if not long or any(kind(cell) == TEXT for row in long for cell in row[1:9]):
+        return []
+    if sum(map(len, lines)) > limits.MAX_LINE_BYTES:
+        raise WorkbenchError(
+            f"has its signals along lines, past the limit of {limits.MAX_LINE_BYTES >> 20} MiB. Use columns."
+        )
+    return [*(row for row in rows if len(row) < 64), *zip_longest(*long, fillvalue="")]
+
+
+def _from_rows(rows: Sequence[Sequence[str]], separator: str) -> Recording:
+    layout, warnings = find_layout(rows[:_LONGEST_HEAD], separator), list[str]()
+    collector = collect([parse_rows(rows[layout.start :], layout)], layout, len(rows), warnings)
+    recording = assemble(collector.groups(), layout.facts)
+    return replace(recording, warnings=(*recording.warnings, *warnings))
 
 
 def _shows_samples(lines: Sequence[str]) -> bool:
@@ -125,6 +148,10 @@ def collect(
             else f"{odd_rows} lines that are not rows of samples are"
         )
         warnings.append(f"{count} left out: “{odd}”{' and others' * (odd_rows > 1)}.")
+    if collector.untimed_rows > odd_rows:
+        warnings.append(
+            f"Rows whose time is empty or unreadable are left out ({collector.untimed_rows - odd_rows})."
+        )
     if layout.width == 1 and blank_rows > blank_at_end:
         warnings.append(f"Empty lines among the samples were skipped ({blank_rows - blank_at_end}).")
     return collector

@@ -94,7 +94,7 @@ def read(path: Path, progress: Progress) -> Recording:
                 yield parse_rows(([_text(cell) for cell in row] for row in some), layout)
 
     found: dict[str, Recording] = {}
-    refusal = WorkbenchError("holds no signal: its sheets are empty.")
+    refusal = WorkbenchError("holds no signal: no sheet has a column of numbers, other than times.")
     for name, rows in _sheets(path):
         progress(0.5, "")
         warnings: list[str] = []
