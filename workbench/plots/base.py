@@ -94,6 +94,8 @@ class Plot(pg.PlotWidget):
         """Say over the plot why it is empty and what to do next. An empty message removes it."""
         if message != self.message:
             self.message = message
+            for side in ("left", "bottom", "right"):
+                self.item.getAxis(side).setOpacity(0 if message else 1)
             self.viewport().update()
 
     def set_legend(self, entries: Iterable[tuple[Any, str]]) -> None:
