@@ -59,7 +59,7 @@ def scalogram_in_full(signal, powers=(12, 19, 22)):
         if power not in powers:
             continue
         part = signal[: 2**power]
-        # A peer holds several complex copies of its result, so it takes the longest signal in sixteen rows at a time.
+        # A peer holds several complex copies of its result, so it takes 2²² samples in bands of rows.
         bands = np.split(np.arange(128), 8 if power > 20 else 1)
         ours = partial(scalogram, part, RATE, FREQUENCIES)
         rivals = {"ssqueezepy": partial(peers.ssqueezepy, padded=False)}

@@ -57,7 +57,7 @@ def test_it_matches_pywavelets_morlet():
     # PyWavelets' samples lie half a step off ours, and its wavelets have unit energy, not unit gain.
     theirs = np.abs(theirs) * 2 / np.sqrt(scales)[:, None]
     between = (theirs[:, 1:] + theirs[:, :-1]) / 2
-    assert error(scalogram(signal, RATE, frequencies)[:, 1000:-1001], between[:, 1000:-1000]) < 0.015
+    assert error(scalogram(signal, RATE, frequencies)[:, 1001:-1000], between[:, 1000:-1000]) < 0.015
 
 
 @pytest.mark.parametrize("wavelet", list(WAVELETS)[1:])
