@@ -5,14 +5,15 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
 from workbench.core.recording import Samples
 from workbench.learn.explore.scene import Flags, Grid, Scene
 from workbench.plots.base import Plot, Table, translucent
+from workbench.plots.dots import Dots
 from workbench.plots.key import Entry, Key, class_entries
-from workbench.plots.theme import BAD, MARK, Theme, class_style
+from workbench.plots.theme import MARK, Theme, class_style
 
 MOST_POINTS = 6000
 """More than this many are thinned, mistakes apart: they would only cover each other."""
@@ -30,13 +31,11 @@ class BoundaryPlot(Plot):
         self.drawn: Scene | None = None
         self.selected: int | None = None
         self._keyed, self._zoomed, self._trail = keyed, False, np.empty((0, 2))
-        self._dots_of: tuple[Any, ...] = (None, None)
         self.shading = pg.ImageItem(levels=None)
         self.margin, self.boundary = (pg.PlotCurveItem(connect="pairs", antialias=True) for _ in range(2))
-        self.dots: list[pg.ScatterPlotItem] = []
-        self.support, self.by_src, self.mistakes, self.ring, self.trail = (
-            pg.ScatterPlotItem() for _ in range(5)
-        )
+        self.dots: list[Dots] = []
+        self.support, self.by_src, self.mistakes = Dots(), Dots(), Dots()
+        self.ring, self.trail = pg.ScatterPlotItem(), pg.ScatterPlotItem()
         marks = (self.support, self.by_src, self.mistakes, self.boundary, self.ring, self.trail)
         for depth, item in (*enumerate((self.shading, self.margin), -2), *enumerate(marks, 1)):
             item.setZValue(depth)
@@ -56,7 +55,7 @@ class BoundaryPlot(Plot):
         if previous is None or len(previous.points) != len(scene.points):
             self.selected = None
         self._zoomed &= previous is not None and np.array_equal(previous.points, scene.points)
-        self.restyle()
+        self._paint_scene()
         if not self._zoomed:
             self.reset_view()
 
@@ -76,6 +75,10 @@ class BoundaryPlot(Plot):
         self.ring.setData(pos=points, size=self._scaled(19), pen=pg.mkPen(MARK, width=2.5), brush=None)
 
     def restyle(self) -> None:
+        self.key.arrange()
+        self._paint_scene()
+
+    def _paint_scene(self) -> None:
         if (scene := self.drawn) is None:
             return
         theme, count = self.theme, len(scene.points)
@@ -84,24 +87,26 @@ class BoundaryPlot(Plot):
         shown[np.linspace(0, count - 1, min(count, MOST_POINTS)).astype(int)] = True
         self._draw_regions(scene)
         self._draw_dots(scene, shown, size)
-        entries = class_entries([scene.labels[number] for number in np.unique(scene.classes)])
+        entries = class_entries(
+            [scene.labels[number] for number in np.flatnonzero(np.bincount(scene.classes))]
+        )
         for item, flags, entry in (
             (self.support, scene.support, Entry("support vector", "o", theme.muted, hollow=True)),
             (self.by_src, scene.by_src, Entry("decided by SRC", "s", theme.text, hollow=True)),
-            (self.mistakes, scene.mistakes, Entry("mistake when held out", "x", BAD)),
+            (self.mistakes, scene.mistakes, Entry("mistake when held out", "x", theme.text)),
         ):
-            self._mark(item, scene, flags, entry, size + 4)
+            self._mark(item, scene, flags, entry, size + (5 if entry.hollow else 1))
             if flags is not None and (item is not self.mistakes or scene.answers is not None):
                 entries.append(entry)
         thinned = f" {MOST_POINTS} of {count} windows are drawn." * (count > MOST_POINTS)
         self.key.set_content(*((entries, (scene.caption + thinned).strip()) if self._keyed else ((), "")))
-        self.key.arrange()
         self.select(self.selected)
 
     def reset_view(self) -> None:
         self._zoomed = False
         if self.drawn is not None:
             self.view.setRange(_area(Grid.around(np.vstack([self.drawn.points, self._trail]), 2)), padding=0)
+            self.scene().prepareForPaint()  # Left until the paint, the new transform asks for a second one.
 
     def readout(self, x: float, y: float) -> str:
         index = self._nearest(x, y)
@@ -154,39 +159,39 @@ class BoundaryPlot(Plot):
         regions, theme = scene.regions, self.theme
         self.shading.setVisible(regions is not None)
         if regions is not None:
-            ground = np.array(QColor(theme.background).getRgb())
-            colours = [QColor(class_style(label).colour).getRgb() for label in scene.labels]
-            tints = ground + (0.2 if theme.dark else 0.16) * (np.array([*colours, ground]) - ground)
-            self.shading.setImage(tints.astype(np.uint8)[regions.classes][..., :3], autoLevels=False)
+            colours = [*(class_style(label).colour for label in scene.labels), theme.background]
+            tints = [translucent(each, 0.2 if theme.dark else 0.16).getRgb() for each in colours]
+            pixels = np.array(tints, np.uint8).take(regions.classes, axis=0)
+            if regions.strength is not None:
+                pixels[..., 3] = 1.4 * pixels[..., 3] * regions.strength
+            self.shading.setImage(pixels, autoLevels=False)
             self.shading.setRect(_area(regions.grid))
-        for item, ends, colour in (
-            (self.boundary, regions and regions.boundary, translucent(theme.text, 0.9)),
-            (self.margin, regions and regions.margin, translucent(theme.muted, 0.45)),
+        for item, ends, colour, width in (
+            (self.boundary, regions and regions.boundary, theme.text, 1.5),
+            (self.margin, regions and regions.margin, translucent(theme.muted, 0.4), 1.01),
         ):
             x, y = (np.empty((0, 2)) if ends is None else ends).T
-            item.setData(x, y, pen=pg.mkPen(colour), connect="pairs", antialias=True)
+            pen = pg.mkPen(colour, width=1 if scene.preview else width, cosmetic=True)
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+            item.setSegmentedLineMode("on")
+            item.setData(x, y, pen=pen, connect="pairs", antialias=True)
 
     def _draw_dots(self, scene: Scene, shown: Flags, size: int) -> None:
         styles = [class_style(label) for label in scene.labels]
-        known = self._dots_of
-        self._dots_of = (scene.points, scene.classes, styles, size)
-        if known[2:] == (styles, size) and all(map(np.array_equal, known[:2], self._dots_of)):
-            return
         while len(self.dots) < len(styles):
-            self.dots.append(pg.ScatterPlotItem(pen=None))
+            self.dots.append(Dots())
             self.item.addItem(self.dots[-1], ignoreBounds=True)
         for number, item in enumerate(self.dots):
             style = styles[min(number, len(styles) - 1)]
             points = scene.points[shown & (scene.classes == number)]
-            item.setData(pos=points, symbol=style.symbol, size=size, brush=translucent(style.colour, 0.8))
+            item.set_points(points, style.symbol, size, translucent(style.colour, 0.8))
 
-    def _mark(self, item: Any, scene: Scene, flags: Flags | None, entry: Entry, size: int) -> None:
+    def _mark(self, item: Dots, scene: Scene, flags: Flags | None, entry: Entry, size: int) -> None:
         points = np.empty((0, 2)) if flags is None else scene.points[flags]
         points = points[:: 1 + 3 * len(points) // MOST_POINTS]
         crowded = len(points) > 150
-        colour = translucent(entry.colour, 0.45 if crowded else 0.9)
-        pen, brush = (colour, None) if entry.hollow else (None, colour)
-        item.setData(pos=points, symbol=entry.symbol, size=size - 2 * crowded, pen=pen, brush=brush)
+        colour = translucent(entry.colour, 0.8 if not crowded else max(0.25, 0.7 - len(points) / 2500))
+        item.set_points(points, entry.symbol, size - 2 * (crowded and entry.hollow), colour, entry.hollow)
 
     def _nearest(self, x: float, y: float) -> int | None:
         if self.drawn is None:

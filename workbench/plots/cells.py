@@ -40,7 +40,7 @@ class _Cells(pg.GraphicsObject):
             colour = QColor(*plot.colours[row, column].tolist())
             painter.fillRect(box, colour)
             if text and fit > 0.55:
-                painter.setPen(QColor("#10151b" if colour.lightnessF() > 0.52 else "#ffffff"))
+                painter.setPen(QColor(plot.theme.text))
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(text))
         if plot.marked is not None:
             painter.setPen(pg.mkPen(MARK, width=3))

@@ -30,8 +30,8 @@ class ConfusionPlot(CellPlot):
         counts, labels = self.scores.confusion, self.scores.labels
         shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
         right = np.eye(len(labels), dtype=bool)[..., None]
-        wrong = np.where(counts > 0, 0.2 + 0.8 * np.sqrt(shares), 0)
-        colours = np.where(right, self.tinted(SIGNAL, 0.85 * shares), self.tinted(BAD, wrong))
+        wrong = np.where(counts > 0, 0.2 + 0.6 * np.sqrt(shares), 0)
+        colours = np.where(right, self.tinted(SIGNAL, 0.75 * shares), self.tinted(BAD, wrong))
         metrics, room = QFontMetrics(QApplication.font()), round(0.3 * self.width())
         rows = columns = [metrics.elidedText(label, Qt.TextElideMode.ElideMiddle, room) for label in labels]
         if (max(map(metrics.horizontalAdvance, labels)) + 6) * (len(labels) + 1) > self.width() - 50:

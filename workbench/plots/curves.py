@@ -10,8 +10,8 @@ import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import Qt
 
-from workbench.plots.base import Plot, translucent
-from workbench.plots.key import Entry, Key
+from workbench.plots.base import Plot, Table, translucent
+from workbench.plots.key import Entry, Key, class_entries
 from workbench.plots.theme import BAD, MARK, PALETTE, SECOND, SIGNAL, Theme, class_style
 
 if TYPE_CHECKING:
@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
 _SCORE = "Balanced accuracy (%)"
 _MOST_MARKED = 50
-_MOST_NAMED = 12
+_MOST_NAMED = 9
+_MEASURES = ("Accuracy", "Precision", "Recall", "F1")
 
 
 class CurvePlot(Plot):
@@ -44,8 +45,21 @@ class CurvePlot(Plot):
     def line(self, name: str, x: Any, y: Any, colour: str, symbol: str = "o", width: float = 2) -> None:
         marks = {"symbol": symbol, "symbolSize": 7, "symbolBrush": colour, "symbolPen": None}
         pen = pg.mkPen(colour, width=width)
-        self.item.plot(x, y, name=name, pen=pen, antialias=True, **marks if len(x) <= _MOST_MARKED else {})
+        self.item.plot(
+            x, y, name=name, pen=pen, antialias=len(x) < 1000, **marks if len(x) <= _MOST_MARKED else {}
+        )
         self.key.set_content((*self.key.entries, Entry(name, symbol, colour)), self.key.caption)
+
+    def bars(self, heights: Any, entries: Sequence[Entry], names: Sequence[str]) -> None:
+        """A row of `heights` for each entry, and a group of bars for each name."""
+        width = 0.8 / len(entries)
+        for number, (row, entry) in enumerate(zip(heights, entries, strict=True)):
+            x = np.arange(len(names)) + width * (number + 0.5) - 0.4
+            bars = pg.BarGraphItem(x=x, height=row, width=0.9 * width, brush=entry.colour, pen=pg.mkPen(None))
+            self.item.addItem(bars)
+        self.key.set_content(entries, self.key.caption)
+        self.item.getAxis("bottom").setTicks([list(enumerate(names))])
+        self.item.showGrid(x=False)
 
     def restyle(self) -> None:
         self.key.arrange()
@@ -61,6 +75,9 @@ class LearningCurvePlot(CurvePlot):
         self.item.addItem(pg.FillBetweenItem(low, high, translucent(SIGNAL, 0.15)))
         self.line("on its training windows", curve.windows, 100 * curve.train, SECOND, "s")
         self.line("on held-out windows", curve.windows, 100 * curve.test, SIGNAL)
+        self.view.setYRange(
+            max(0, min(90, 100 * np.min(curve.test - curve.spread), 100 * curve.train.min())), 100
+        )
 
 
 class DeltaCurvePlot(CurvePlot):
@@ -115,53 +132,57 @@ class MeanVectorsPlot(CurvePlot):
     """Long vectors are drawn one above another. Short ones mix units, so they are standardised."""
 
     NAMES = ("Mean feature vector of each class", "Feature (position in the vector)", "")
+    _vectors: MeanVectors | None = None
 
     def draw(self, vectors: MeanVectors) -> None:
-        count, means = len(vectors.names), vectors.means
-        positions, stacked = np.arange(1, count + 1), count > _MOST_MARKED
+        self._vectors, count, means = vectors, len(vectors.names), vectors.means
+        stacked = count > _MOST_MARKED
         if stacked:
             self.begin("Each class is drawn on the same scale, one above another.")
             lanes = np.arange(len(means))[::-1, None]
             values = 0.9 * (means - means.min()) / (np.ptp(means) or 1) + lanes
         else:
-            self.begin()
+            self.begin("Measured from the mean of all classes.")
             spread = np.sqrt(means.var(axis=0) + np.mean(vectors.deviations**2, axis=0))
             values = (means - means.mean(axis=0)) / np.where(spread > 0, spread, 1)
-        self.set_axes(self.NAMES[1], "Mean (share of its range)" if stacked else "Mean (standard deviations)")
-        named = [list(zip(positions.tolist(), vectors.names, strict=True))]
-        self.item.getAxis("bottom").setTicks(named if count <= _MOST_NAMED else None)
+        y_label = "Mean (share of its range)" if stacked else "Mean (standard deviations)"
+        self.set_axes(self.NAMES[1] * (count > _MOST_NAMED), y_label)
+        if count <= _MOST_NAMED:
+            names = [name.partition(" (")[0].replace("_", " ") for name in vectors.names]
+            self.bars(values, class_entries(vectors.labels), names)
+            return
+        self.item.getAxis("bottom").setTicks(None)
         for label, row in zip(vectors.labels, values, strict=True):
             style = class_style(label)
-            self.line(label, positions, row, style.colour, style.symbol, 1 if stacked else 2)
+            self.line(label, np.arange(1, count + 1), row, style.colour, style.symbol, 1 if stacked else 2)
+
+    def table(self) -> Table:
+        """The means themselves, not as they are scaled for drawing."""
+        if (vectors := self._vectors) is None:
+            return super().table()
+        return ("Feature", *vectors.labels), zip(vectors.names, *vectors.means.tolist(), strict=True)
 
 
 class ComparisonPlot(CurvePlot):
     NAMES = ("Methods on the same folds", "", "Score (%)")
-    MEASURES = (("accuracy", "accuracy"), ("precision", "precision"), ("recall", "recall"), ("f1", "F1"))
+    _evaluations: Sequence[Evaluation] = ()
 
     def draw(self, evaluations: Sequence[Evaluation]) -> None:
+        self._evaluations = evaluations
         self.begin(f"Tested on {evaluations[0].split.title}." if evaluations else "")
-        self._evaluations, places = evaluations, np.arange(len(evaluations))
-        entries = []
-        for number, ((measure, name), colour) in enumerate(zip(self.MEASURES, PALETTE[1:], strict=False)):
-            heights = [100 * getattr(each.scores, measure) for each in evaluations]
-            x = places + 0.2 * (number - 1.5)
-            self.item.addItem(
-                pg.BarGraphItem(x=x, height=heights, width=0.18, brush=colour, pen=pg.mkPen(None))
-            )
-            entries.append(Entry(name, "s", colour))
-        self.key.set_content(entries, self.key.caption)
         shared = len({each.method.features for each in evaluations}) == 1
-        names = [each.method.classifier if shared else each.method.name for each in evaluations]
-        self.item.getAxis("bottom").setTicks([list(enumerate(names))])
-        self.item.showGrid(x=False)
+        self.bars(
+            [[100 * getattr(each.scores, name.lower()) for each in evaluations] for name in _MEASURES],
+            [Entry(name, "s", colour) for name, colour in zip(_MEASURES, PALETTE[1:], strict=False)],
+            [each.method.classifier if shared else each.method.name for each in evaluations],
+        )
 
-    def table(self) -> Any:
+    def table(self) -> Table:
         rows = [
-            [each.method.name, *(getattr(each.scores, measure) for measure, _ in self.MEASURES)]
-            for each in getattr(self, "_evaluations", ())
+            [each.method.name, *(getattr(each.scores, name.lower()) for name in _MEASURES)]
+            for each in self._evaluations
         ]
-        return ("Method", *(name for _, name in self.MEASURES)), rows
+        return ("Method", *_MEASURES), rows
 
 
 class EpochsPlot(CurvePlot):

@@ -48,7 +48,7 @@ class Key(pg.GraphicsWidget):
     def arrange(self) -> None:
         metrics, width = QFontMetrics(QApplication.font()), max(self.size().width(), 100)
         line = metrics.height()
-        self._places, x, y = [], 0.0, 0.0
+        self._places, x, y = [], 0.0, 0.3 * line * bool(self.entries)
         for entry in self.entries:
             length = line + metrics.horizontalAdvance(entry.text)
             if x and x + length > width:

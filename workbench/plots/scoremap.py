@@ -50,7 +50,8 @@ class ScoreMapPlot(CellPlot):
     def restyle(self) -> None:
         if self.map is not None:
             scores = self.map.scores
-            strengths = ((scores - scores.min()) / (np.ptp(scores) or 1)) ** 2
+            nines = -np.log(1.005 - scores)  # The last few per cent are what tell settings apart.
+            strengths = 0.8 * (nines - nines.min()) / (np.ptp(nines) or 1)
             texts = [[f"{100 * each:.1f}" for each in row] for row in scores]
             names = ([f"{each:g}" for each in part] for part in (self.map.row_values, self.map.column_values))
             self.set_cells(texts, self.tinted(SIGNAL, strengths), *names)

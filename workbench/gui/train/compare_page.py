@@ -93,12 +93,11 @@ class ComparePage(QFrame):
         self._wanted = picture is None or not trainer.current
         if picture is None or self._wanted:
             return
-        method = trainer.experiment.method
         self._compared = replace(trainer.experiment, split=picture.split)
-        self._methods, self.entries = line_up(self.part, method if method.kinds else picture.method), []
+        self._methods, self.entries = line_up(self.part, trainer.experiment.method, picture.method), []
         self.table.clear()
         self.table.setColumnHidden(2, picture.split != "windows")
-        height = min(em(self, 1.05 * len(self._methods) + 4), self.height() // 2)
+        height = min(em(self, 1.25 * len(self._methods) + 4), self.height() // 2)
         self._results.setSizes([height, self._stack.height() - height])
         self._stack.setCurrentWidget(self._results)
         self._next()
@@ -148,6 +147,9 @@ class ComparePage(QFrame):
             if split
             else ""
         )
+        displacements = {each.values.get("d") for each in self._methods}
+        if len(displacements) == 1 and None not in displacements:
+            basis += f"d is fixed at {displacements.pop()}. "
         self.basis.setText(basis + words)
         self.basis.set_level("warning" if split and split.optimistic else None)
 

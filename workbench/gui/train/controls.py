@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.features.registry import FEATURES
@@ -11,7 +11,7 @@ from workbench.features.setting import Setting
 from workbench.gui.train.trainer import Trainer
 from workbench.gui.widgets.fields import Choice, NumberField, Slider
 from workbench.gui.widgets.panels import SidePanel, row
-from workbench.gui.widgets.text import Text, button, tooltip
+from workbench.gui.widgets.text import Text, button, em, tooltip
 from workbench.learn.explore.comparisons import paired
 from workbench.learn.explore.experiment import VIEWS
 from workbench.learn.method import RATE, WINDOW, Method, parse_method
@@ -19,8 +19,8 @@ from workbench.learn.registry import CLASSIFIERS
 
 PRESETS = {
     "vta": "Unbalance: VTA",
-    "cohog-elmsrc": "Bearings: coHOG, ELMSRC",
-    "spectrum-lda": "Baseline: spectrum, LDA",
+    "cohog-elmsrc": "Bearings: coHOG",
+    "spectrum-lda": "Baseline: spectrum",
     "auto": "Automatic",
     "change": "Detector of change",
 }
@@ -79,6 +79,9 @@ class Controls(SidePanel):
             choice.chosen.connect(self._view_chosen)
         trainer.changed.connect(self.refresh)
         self.refresh()
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint().expandedTo(QSize(em(self, 16.5), 0))
 
     def refresh(self) -> None:
         trainer = self._trainer

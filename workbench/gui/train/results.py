@@ -1,8 +1,18 @@
 """A table of results that can be exported, and the bar of controls above it."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QHeaderView,
+    QStyledItemDelegate,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
 
 from workbench.gui.widgets import dialogs
 from workbench.gui.widgets.text import tooltip
@@ -37,11 +47,18 @@ def export_sheet(shell: Shell, name: str, header: Sequence[str], rows: Sequence[
         )
 
 
+class _Roomy(QStyledItemDelegate):
+    def sizeHint(self, option: Any, index: Any) -> QSize:
+        line = option.fontMetrics.height()
+        return super().sizeHint(option, index) + QSize(round(0.6 * line), round(0.2 * line))
+
+
 class ResultTable(QTreeWidget):
     def __init__(self, name: str, header: Sequence[str]) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setHeaderLabels(list(header))
+        self.setItemDelegate(_Roomy(self))
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
         self.setAlternatingRowColors(True)

@@ -6,8 +6,10 @@ from math import ceil
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea
+from PySide6.QtWidgets import QFrame, QGridLayout, QListWidget, QListWidgetItem, QScrollArea, QWidget
 
+from workbench.gui.widgets.panels import column
+from workbench.gui.widgets.recording_list import class_icon
 from workbench.gui.widgets.text import em
 from workbench.learn.explore.scene import Scene
 from workbench.plots.boundary import BoundaryPlot
@@ -32,22 +34,27 @@ class _Tile(BoundaryPlot):
             event.ignore()
 
 
-class SceneGrid(QScrollArea):
+class SceneGrid(QWidget):
     """Plots are made one at a time, between the window's other events."""
 
     chosen = Signal(int)
 
     def __init__(self) -> None:
         super().__init__()
-        self.setWidgetResizable(True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._area = QScrollArea(widgetResizable=True)
         body = QFrame()
         body.setProperty("surface", True)
         self._grid = QGridLayout(body)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(0)
-        self.setWidget(body)
+        self._area.setWidget(body)
+        self.legend = QListWidget(flow=QListWidget.Flow.LeftToRight, isWrapping=True)
+        self.legend.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.legend.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        for part in (self._area, self.legend):
+            part.setFrameShape(QFrame.Shape.NoFrame)
+            part.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        column((self._area, 1), self.legend, into=self)
         self.plots: list[_Tile] = []
         self.scenes: list[Scene] = []
         self._places = 0
@@ -60,6 +67,9 @@ class SceneGrid(QScrollArea):
         for number, plot in enumerate(self.plots):
             if number >= len(scenes) or plot.drawn is not scenes[number]:
                 plot.hide()
+        self.legend.clear()
+        for label in scenes[0].labels if scenes else ():
+            QListWidgetItem(class_icon(label), f"{label}  ", self.legend)
         self._arrange()
         self._timer.start()
 
@@ -68,16 +78,18 @@ class SceneGrid(QScrollArea):
         self._arrange()
 
     def _arrange(self) -> None:
+        length = self.legend.count() * self.legend.sizeHintForColumn(0)
+        self.legend.setFixedHeight(em(self, 1.3) * min(3, 1 + length // max(self.width(), 1)))
         most = max(1, self.width() // em(self, 15))
         columns = max(1, min(most, self._places, 2 if self._places == 4 and most < 4 else 4))
         rows = ceil(self._places / columns)
         for number, plot in enumerate(self.plots):
             self._grid.addWidget(plot, *divmod(number, columns))
-        for column in range(max(columns, self._grid.columnCount())):
-            self._grid.setColumnStretch(column, column < columns)
+        for place in range(max(columns, self._grid.columnCount())):
+            self._grid.setColumnStretch(place, place < columns)
         for row in range(max(rows, self._grid.rowCount())):
             self._grid.setRowStretch(row, row < rows)
-            self._grid.setRowMinimumHeight(row, em(self, 11) * (row < rows))
+            self._grid.setRowMinimumHeight(row, em(self, 12) * (row < rows))
 
     def _draw_next(self) -> None:
         for number, scene in enumerate(self.scenes):

@@ -197,9 +197,9 @@ class Trainer(QObject):
             self._shell.work.set_model(model)
         self.changed.emit()
         if self.picture is not None and "d" in self.experiment.method.values:
-            study, method = self.experiment.study, self.picture.method
+            study, method, view = self.experiment.study, self.picture.method, self.experiment.view
             self._shell.jobs.submit(
-                AHEAD, lambda step: _call("preview.prepare", study, method, step), lambda _: None
+                AHEAD, lambda step: _call("preview.prepare", study, method, view, step), lambda _: None
             )
 
     def _failed(self, message: str) -> None:

@@ -44,8 +44,11 @@ def paired(method: Method, features: str, classifier: str) -> Method:
     return other.with_values(**kept)
 
 
-def line_up(name: str, method: Method) -> list[Method]:
-    """`method` supplies "these features" and "this classifier", and so cannot be `auto` itself."""
+def line_up(name: str, asked: Method, fitted: Method) -> list[Method]:
+    """ "These features" are those on show, so that the boundaries are drawn through the same points."""
+    method = asked if asked.kinds else fitted
+    if name == "classifiers" and "d" in method.values:
+        method = method.with_values(d=fitted.values["d"])
     if name in _IN_PAPERS:
         return [parse_method(each).as_in_paper() for each in _IN_PAPERS[name]]
     if name == "methods":

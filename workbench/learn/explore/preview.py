@@ -1,14 +1,17 @@
 """A quick look at a method while one of its sliders is dragged: few windows, few folds, a coarse grid."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
+from sklearn import config_context
+from threadpoolctl import ThreadpoolController
 
 from workbench.core.progress import Progress
 from workbench.core.recording import Samples
 from workbench.features.windows import Windows
 from workbench.learn.explore.experiment import View
-from workbench.learn.explore.layouts import COMPONENTS, reduced
+from workbench.learn.explore.layouts import COMPONENTS, feature_key, reduced
 from workbench.learn.explore.regions import decide_grid, decided_regions, grid_for, support_flags
 from workbench.learn.explore.scene import Indices, Scene
 from workbench.learn.explore.scenes import feature_scene, layout_scene
@@ -46,18 +49,34 @@ def few_folds(windows: Windows, split: Split) -> list[Fold]:
     return [replace(fold, train=thinned(windows, fold.train, TRAINING_WINDOWS)) for fold in folds]
 
 
-def _inputs(study: Study, method: Method) -> tuple[Samples, Scaler]:
+def _inputs(study: Study, method: Method, view: View) -> tuple[Scene, Samples, Scaler]:
     """Many features give way to their leading components, which keep the distances between windows."""
-    features = study.features(method)
-    if features.shape[1] <= COMPONENTS:
-        return features, Scaler.learn([features], [all(kind.alike for kind in method.kinds)])
-    values = reduced(study, method).values
-    return values, Scaler(*(np.full(values.shape[1], each, np.float32) for each in (0, 1)))
+
+    def compute() -> tuple[Scene, Samples, Scaler]:
+        values = study.features(method)
+        scene = feature_scene(study, method) if values.shape[1] == 2 else layout_scene(study, method, view)
+        if values.shape[1] <= COMPONENTS:
+            return scene, values, Scaler.learn([values], [all(kind.alike for kind in method.kinds)])
+        values = reduced(study, method).values
+        return scene, values, Scaler(*(np.full(values.shape[1], each, np.float32) for each in (0, 1)))
+
+    return study.remember("features", ("preview", view, *feature_key(study, method)), compute)
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def preview(study: Study, method: Method, split: str, view: View) -> Preview:
     """`method` leaves nothing to tune."""
-    windows, (inputs, scaler) = study.windows(method), _inputs(study, method)
+    # On so few windows, checking the input and waking threads would take longer than the fits.
+    with config_context(assume_finite=True, skip_parameter_validation=True), _libraries().limit(limits=1):
+        return _preview(study, method, split, view)
+
+
+def _preview(study: Study, method: Method, split: str, view: View) -> Preview:
+    windows, (scene, inputs, scaler) = study.windows(method), _inputs(study, method, view)
     folds = study.remember(
         "features",
         ("few", study.shape(method), split),
@@ -71,7 +90,6 @@ def preview(study: Study, method: Method, split: str, view: View) -> Preview:
 
     predicted = np.full(len(windows), -1, np.intp)
     if inputs.shape[1] == 2:
-        scene = feature_scene(study, method)
         rows = thinned(windows, study.labelled_rows(method), TRAINING_WINDOWS)
         fitted = fit_on(rows)
         grid = grid_for(fitted, scene.points, _COARSENESS)
@@ -85,17 +103,17 @@ def preview(study: Study, method: Method, split: str, view: View) -> Preview:
                 decide_grid(fitted, grid)[0][grid.cells(tested)] if cheaper else fitted.predict(tested)
             )
     else:
-        scene = layout_scene(study, method, view)
         for fold in folds:
             predicted[fold.test] = fit_on(fold.train).predict(inputs[fold.test])
     scene = replace(scene, title=method.title, preview=True).answered(predicted)
     return Preview(scene, score(windows.classes, predicted, study.labels))
 
 
-def prepare(study: Study, method: Method, progress: Progress) -> None:
+def prepare(study: Study, method: Method, view: View, progress: Progress) -> None:
     """Compute the texture at every displacement, nearest first, so that the slider finds it ready."""
+    _libraries()
     setting, now = method.setting("d"), method.values["d"]
     values = sorted(range(int(setting.low), int(setting.high) + 1), key=lambda d: abs(d - now))
     for number, d in enumerate(values):
         progress(number / len(values), "")
-        study.features(method.with_values(d=d))
+        _inputs(study, method.with_values(d=d), view)

@@ -12,6 +12,8 @@ _CELLS = {"svm": 256, "src": 56, "elmsrc": 72, "elm": 128, "knn": 128}
 """Along each side. The dearer one answer is, the fewer."""
 _USUAL_CELLS = 192
 _BATCH = 2048
+_REACH = 0.08
+"""How far a window shades its surroundings, as a share of the plot."""
 
 
 def grid_for(fitted: Fitted, points: Samples, coarseness: float = 1) -> Grid:
@@ -44,8 +46,9 @@ def decided_regions(fitted: Fitted, grid: Grid, progress: Progress = silent) -> 
 def neighbourhood(points: Samples) -> Neighbourhood:
     """Nearness is as it looks on a square plot, whatever the axes' units."""
     grid = Grid.around(points, _USUAL_CELLS)
-    nearest = KDTree(points / grid.steps).query(grid.points() / grid.steps)[1]
-    return Neighbourhood(grid, np.reshape(nearest, grid.shape))
+    distances, nearest = KDTree(points / grid.steps).query(grid.points() / grid.steps)
+    closeness = np.exp(-((distances / (_REACH * _USUAL_CELLS)) ** 2)).astype(np.float32)
+    return Neighbourhood(grid, np.reshape(nearest, grid.shape), closeness.reshape(grid.shape))
 
 
 def support_flags(fitted: Fitted, trained: Indices, shown: Indices) -> Flags | None:

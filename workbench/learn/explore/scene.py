@@ -81,17 +81,20 @@ class Regions:
     boundary: Samples | None = None
     margin: Samples | None = None
     """Like `boundary`, pairs of points: where an SVM's decision function is ±1."""
+    strength: Samples | None = None
+    """From 0 to 1 for each cell, where the shading fades."""
 
 
 @dataclass(frozen=True, eq=False)
 class Neighbourhood:
-    """The point that is nearest to each cell of a grid."""
+    """The point that is nearest to each cell of a grid, and how much it says about that cell."""
 
     grid: Grid
     nearest: Indices
+    closeness: Samples
 
     def regions(self, answers: Indices) -> Regions:
-        return Regions(self.grid, answers[self.nearest])
+        return Regions(self.grid, answers[self.nearest], strength=self.closeness)
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,8 +28,8 @@ PAIRS = (
 )
 DISPLACEMENTS = (1, 2, 3, 4, 8, 16)
 
-_OWN_REGIONS = "Shading: the classifier's own regions, when it is trained on every window."
-_NEAREST = "Shading: the held-out answer for the nearest window; the classifier itself sees every feature."
+_OWN_REGIONS = "Shading: the regions when trained on every window."
+_NEAREST = "Shading: the held-out answer for the nearest window."
 
 
 def feature_scene(study: Study, method: Method, title: str = "", progress: Progress = silent) -> Scene:
@@ -66,7 +66,8 @@ def fitted_scene(
     if fitted.dimensions == 2:
         scene = feature_scene(study, method)
         regions = decided_regions(fitted, grid_for(fitted, scene.points), progress)
-        scene = replace(scene, regions=regions, caption=_OWN_REGIONS)
+        margin = " Thin lines: the margin." * (regions.margin is not None)
+        scene = replace(scene, regions=regions, caption=_OWN_REGIONS + margin)
     else:
         scene = layout_scene(study, method, view, progress)
         scene = replace(scene, caption=f"{scene.caption} {_NEAREST}")
