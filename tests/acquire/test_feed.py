@@ -49,7 +49,7 @@ def test_channels_are_picked_scaled_and_described(feed_from):
 )
 def test_settings_that_do_not_fit_the_source(settings, message):
     with pytest.raises(WorkbenchError, match=message):
-        Conditioner(Scripted(2, **settings), np.dtype(float))
+        Conditioner(Scripted(2, **settings), np.zeros((1, 2)))
 
 
 @pytest.mark.parametrize(
@@ -68,6 +68,12 @@ def test_a_counter_tells_exactly_what_was_lost(feed_from, counts, lost):
         source.give([[count, 0.5]], Gap(1, "garbled lines"))
     assert (feed.losses.samples, feed.losses.exact) == (lost, True)
     assert [list(channel.samples) for channel in feed.signal.latest(1).channels] == [[0.5] * len(counts)]
+
+
+def test_a_column_of_counts_is_kept_but_is_not_the_one_on_view(feed_from):
+    feed = feed_from(source := Scripted(2))
+    source.give([[1000 + 200 * n, n % 3] for n in range(8)])
+    assert (len(feed.signal.layout.channels), feed.signal.layout.chosen) == (2, 1)
 
 
 def test_a_counter_that_starts_again_is_a_gap_of_estimated_length(feed_from):

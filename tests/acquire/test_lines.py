@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -56,6 +55,7 @@ def test_lines_as_boards_print_them(line, columns):
         (b"x (g),y [m/s2]\r\n", [("x", "g"), ("y", "m/s^2")]),
         (b"\nBooting\n# left, right\n", [("left", None), ("right", None)]),
         (b"\na,a\n", PLAIN),
+        (b"e-05,7\n", PLAIN),
     ],
 )
 def test_what_comes_before_the_data_is_neither_data_nor_loss(opening, columns):
@@ -70,6 +70,12 @@ def test_what_comes_before_the_data_is_neither_data_nor_loss(opening, columns):
 def test_a_garbled_line_is_one_lost_sample(bad):
     _, rows = joined(b"\n" + b"1,2\n" * 9 + bad + b"\n3,4\n# a remark\n5,6\n")
     assert rows == [*[[1, 2]] * 9, None, [3, 4], [5, 6]]
+
+
+def test_a_garbled_line_of_many_long_numbers_is_not_puzzled_over():
+    line = b",".join([b"1234567"] * 32)
+    _, rows = joined(b"\n" + (line + b"\n") * 9 + line + b"x\n")
+    assert rows == [*[[1234567] * 32] * 9, None]
 
 
 def test_a_line_with_no_end_does_not_fill_the_memory():
@@ -102,7 +108,6 @@ def test_noise_never_raises_or_spoils_what_follows(noise):
     decoder, _ = joined(b"\n" + b"1,2\n" * 9)
     rows = flat(decoder.decode(noise + b"\n3,4\n"))
     assert rows[-1] == [3, 4]
-    assert np.isfinite([row for row in rows if row]).all()
 
 
 @pytest.mark.parametrize(

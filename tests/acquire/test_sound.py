@@ -18,7 +18,7 @@ def test_known_samples_come_back_bit_for_bit(pulse, tmp_path):
     assert (status, value["samples"], value["lost_samples"]) == (0, 48000, 0)
     recording = read_recording(tmp_path / "a.wav")
     assert follows(recording, pulse.loop)
-    assert (len(recording.channel.samples), recording.channel.unit) == (48000, None)
+    assert (len(recording.channel.samples), recording.channel.unit) == (48000, "full scale")
 
 
 def test_a_device_that_returns_is_picked_up(pulse, tmp_path):

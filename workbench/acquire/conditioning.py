@@ -10,6 +10,7 @@ from workbench.acquire.source import Gap, Piece, Source
 from workbench.core import units
 from workbench.core.errors import WorkbenchError
 from workbench.core.recording import Channel, Samples
+from workbench.files import names
 
 
 def _counter_gap(before: float, after: float) -> Gap | None:
@@ -23,12 +24,19 @@ def _counter_gap(before: float, after: float) -> Gap | None:
     return Gap(lost, "the counter skipped", exact=True) if lost else None
 
 
-class Conditioner:
-    """Built once the source knows its layout. `layout` describes what comes out."""
+def _is_clock(channel: Channel, first: Samples) -> bool:
+    """A board's time stamp or count. It is recorded, but is not the channel to look at."""
+    steps = np.diff(first)
+    is_even = len(steps) > 2 and steps[0] > 0 and bool(np.allclose(steps, steps[0], rtol=1e-6, atol=0))
+    return is_even or names.names_time(channel.name) or names.names_count(channel.name, channel.unit)
 
-    def __init__(self, source: Source, dtype: np.dtype) -> None:
+
+class Conditioner:
+    """Built when the first block comes. `layout` describes what comes out."""
+
+    def __init__(self, source: Source, first: Samples) -> None:
         settings, own = source.settings, source.layout()
-        count = len(own.channels)
+        count, dtype = len(own.channels), first.dtype
         for position in (*settings.channels, settings.counter or 1):
             if position > count:
                 raise WorkbenchError(f"{source.address} has no channel {position}: it sends {count}.")
@@ -50,7 +58,13 @@ class Conditioner:
             sensitivity = stated.sensitivity_mv_per_g or channel.sensitivity_mv_per_g
             channels.append(Channel(channel.name, np.empty(0, dtype), channel.rate_hz, unit, sensitivity))
         self.scales = np.array(scales, dtype)
-        chosen = self._picked.index(own.chosen) if own.chosen in self._picked and not settings.channels else 0
+        offered = [own.chosen] if own.chosen and not settings.channels else self._picked
+        signals = [
+            index
+            for index in offered
+            if len(offered) == 1 or not _is_clock(own.channels[index], first[:, index])
+        ]
+        chosen = next((self._picked.index(index) for index in signals if index in self._picked), 0)
         self.layout = replace(own, channels=tuple(channels), chosen=chosen, rpm=settings.rpm or own.rpm)
 
     @property
@@ -65,7 +79,7 @@ class Conditioner:
     def apply(self, block: Samples) -> Iterator[Piece]:
         with np.errstate(over="ignore", invalid="ignore"):
             samples = block[:, self._picked] * self.scales
-        finite = np.isfinite(samples).all(axis=1)
+        finite = np.all(np.isfinite(samples), axis=1)
         if self._counter is not None:
             finite &= np.isfinite(block[:, self._counter])
             yield from self._counted(samples[finite], block[finite, self._counter])

@@ -147,7 +147,7 @@ class Feed:
 
     def _receive(self, block: Samples) -> None:
         if self._conditioner is None:
-            self._conditioner = Conditioner(self.source, block.dtype)
+            self._conditioner = Conditioner(self.source, block)
             layout = self._conditioner.layout
             count = len(layout.channels)
             wanted = max(round(HISTORY_S * layout.channel.rate_hz), 1 << 19)

@@ -7,7 +7,6 @@ A layout is written ``aa55:uint16,3*int16,sum8``. Numbers are little-endian unle
 import re
 
 import numpy as np
-from numpy.lib.recfunctions import structured_to_unstructured
 
 from workbench.acquire.lines import Column
 from workbench.acquire.source import MAX_CHANNELS, Gap, Piece
@@ -99,4 +98,4 @@ class FrameDecoder:
         if not len(records):
             return []
         with np.errstate(invalid="ignore"):
-            return [structured_to_unstructured(records, np.float64)]
+            return [np.column_stack([records[name].astype(np.float64) for name, _ in self.columns])]

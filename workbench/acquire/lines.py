@@ -11,17 +11,17 @@ import numpy as np
 from workbench.acquire.source import MAX_CHANNELS, Gap, Piece
 from workbench.core import units
 from workbench.core.errors import WorkbenchError
+from workbench.files.names import split_unit
 
 LINES_TO_LEARN = 8
 MAX_LINE_BYTES = 65_536
 GARBLED = "garbled lines"
 
-_NUMBER = r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?)"
+_NUMBER = r"([-+]?(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?\d++)?)"
 _NUMBERS = re.compile(r"(?<![\w.^])" + _NUMBER, re.ASCII)
 _BETWEEN = re.compile(
     r'(?P<unit>[^\s,;|:="{}\[\]()>]*?)[\s,;|{}\[\]()>]*(?:"?(?P<name>[A-Za-z]\w*)"? ?[:=])?'
 )
-_HEADING = re.compile(r"(?P<name>[^(\[]+?)\s*(?:[(\[](?P<unit>.*)[)\]])?")
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 
 Shape = tuple[str, ...]
@@ -56,13 +56,12 @@ def _pattern(shape: Shape) -> re.Pattern[str]:
 
 def _headings(line: str, count: int) -> list[Column] | None:
     """The names and units in a line such as ``x (g),y (g)``. A banner is not one."""
-    cells = [_HEADING.fullmatch(cell.strip(' "')) for cell in re.split(r"[,;\t]", line.strip("#,; "))]
-    columns = [(cell["name"], units.canonical(cell["unit"])) for cell in cells if cell]
-    if len(cells) != count or len(columns) != count or not line.replace("\t", " ").isprintable():
+    cells = [cell.strip(' "') for cell in re.split(r"[,;\t]", line.strip("#,; "))]
+    legible = all(cell[:1].isalpha() and cell.isprintable() for cell in cells) and "\ufffd" not in line
+    if len(cells) != count or not legible:
         return None
-    if "\N{REPLACEMENT CHARACTER}" in line or (count == 1 and not units.quantity(columns[0][1])):
-        return None
-    return columns
+    columns = [split_unit(cell) for cell in cells]
+    return columns if count > 1 or units.quantity(columns[0][1]) else None
 
 
 def _columns(shape: Shape, line_above: str) -> list[Column]:

@@ -136,7 +136,7 @@ class MqttSource(Source):
     def _keep(self, client: paho.Client, data: Any, message: paho.MQTTMessage) -> None:
         # A retained message is from some time before.
         if not message.retain:
-            self._payloads.append(message.payload)
+            self._payloads.append(bytes(message.payload))
 
     def read(self) -> list[Piece]:
         deadline_s, failed = time.monotonic() + POLL_S, False

@@ -19,6 +19,7 @@ from workbench.core.recording import Recording
 from workbench.files.streams import RecordingStream, open_stream
 
 WRITE_EVERY_S = 0.05
+MOST_AT_ONCE = 1 << 16
 MAX_PRE_TRIGGER_S = HISTORY_S / 2
 SUFFIXES = (".wav", ".csv")
 
@@ -114,7 +115,8 @@ class Recorder:
             self.outcome = replace(self.outcome, state="finished", error=error)
 
     def _is_over(self) -> bool:
-        return self._stopping.is_set() or self._feed.state == "stopped"
+        exiting = not threading.main_thread().is_alive()
+        return self._stopping.is_set() or self._feed.state == "stopped" or exiting
 
     def _await_start(self) -> Signal | None:
         """Return once `_position` is the first sample to write, or with None if that never comes."""
@@ -154,7 +156,7 @@ class Recorder:
             chosen=self._chosen(signal),
             time=signal.time_at(self._position),
             label=plan.label,
-            rpm=plan.rpm or signal.layout.rpm,
+            rpm=signal.layout.rpm if plan.rpm is None else plan.rpm,
         )
         try:
             plan.path.touch(exist_ok=plan.overwrite)
@@ -166,8 +168,8 @@ class Recorder:
             while self.outcome.samples < wanted and self._position < end:
                 if end == math.inf and self._is_over():
                     end = signal.ring.total
-                # At most a second at a time, so that a backlog reaches the disk as it is worked off.
-                step = min(wanted - self.outcome.samples, end - self._position, max(signal.rate_hz, 1 << 14))
+                # In parts, so that a backlog reaches the disk as it is worked off.
+                step = min(wanted - self.outcome.samples, end - self._position, MOST_AT_ONCE)
                 self._write(stream, signal.ring.read(self._position, self._position + int(step)))
                 if self.outcome.samples < wanted and signal.ring.total - self._position < step:
                     self._stopping.wait(WRITE_EVERY_S)

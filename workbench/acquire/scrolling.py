@@ -32,8 +32,8 @@ class Scroll:
 class ScrollingScalogram:
     """Columns lie on a grid fixed to the stream, so that an impact keeps its shape as it moves."""
 
-    def __init__(self, layout: Recording, seconds: float, wavelet: str = "morlet") -> None:
-        self._layout, self._wavelet = layout, wavelet
+    def __init__(self, layout: Recording, seconds: float) -> None:
+        self._layout = layout
         rate_hz = layout.channel.rate_hz
         self._step = max(1, round(seconds * rate_hz / COLUMNS))
         self._frequencies_hz = np.geomspace(min(_PERIODS / seconds, rate_hz / 40), 0.45 * rate_hz, ROWS)
@@ -55,11 +55,11 @@ class ScrollingScalogram:
     def _redo(self, ring: Ring, rows: slice, new: int) -> None:
         step, frequencies_hz = self._step, self._frequencies_hz[rows]
         channel = self._layout.channel
-        margin = -(-margin_samples(frequencies_hz[0], channel.rate_hz, self._wavelet) // step)
+        margin = -(-margin_samples(frequencies_hz[0], channel.rate_hz) // step)
         only = slice(self._layout.chosen, self._layout.chosen + 1)
         stretch = ring.read((self._done - new - 2 * margin) * step, self._done * step, only)
         columns = stretch.samples.shape[1] // step
         if kept := min(new + margin, columns, self._image.shape[1]):
             samples = replace(channel, samples=stretch.samples[0, -columns * step :]).calibrated().samples
-            fresh = dsp.scalogram(samples, channel.rate_hz, frequencies_hz, columns, wavelet=self._wavelet)
+            fresh = dsp.scalogram(samples, channel.rate_hz, frequencies_hz, columns)
             self._image[rows, -kept:] = fresh[:, -kept:]

@@ -17,6 +17,7 @@ from workbench.acquire.source import POLL_S, Disconnected, Gap, Piece, Source, S
 from workbench.core.errors import WorkbenchError
 from workbench.core.recording import Recording
 from workbench.files.digiducer import calibration_in_name
+from workbench.files.names import FULL_SCALE
 
 ALSA_BUFFER_S = 0.5
 """How long the driver can hold samples while this process is busy."""
@@ -94,7 +95,7 @@ def _named(devices: list[dict[str, Any]], name: str) -> list[dict[str, Any]]:
 
 
 class SoundSource(Source):
-    """Samples are fractions of full scale, with no unit, unless the device's name holds its calibration."""
+    """Samples are fractions of full scale, unless the device's name holds its calibration."""
 
     full_scale = 1.0
 
@@ -187,7 +188,7 @@ class SoundSource(Source):
                 self._stream = None
 
     def layout(self) -> Recording:
-        unit = "g" if self.scales() else None
+        unit = "g" if self.scales() else FULL_SCALE
         columns = [(f"ch{position}", unit) for position in range(1, self._count + 1)]
         return self.described(columns, self._rate_hz or 0.0)
 

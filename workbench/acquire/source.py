@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -143,7 +143,7 @@ class Source(ABC):
             raise MissingSetting(f"{self.address} sends no sample rate, so one must be stated.", "rate")
         return self.settings.sample_rate_hz
 
-    def described(self, columns: list[tuple[str, str | None]], rate_hz: float) -> Recording:
+    def described(self, columns: Sequence[tuple[str, str | None]], rate_hz: float) -> Recording:
         """A layout from each channel's name and unit."""
         channels = tuple(Channel(name, np.empty(0), rate_hz, unit) for name, unit in columns)
         return Recording(self.address, channels)

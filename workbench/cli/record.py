@@ -46,7 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--rpm", type=float, help="shaft speed, to be noted in the file")
 
     add = parser.add_argument_group("trigger").add_argument
-    add("--trigger", type=float, metavar="LEVEL", help="start when the first channel is so far from its mean")
+    add("--trigger", type=float, metavar="LEVEL", help="start when the signal is so far from its mean")
     add("--pre-trigger", type=float, default=0.0, metavar="S", help="begin so long before that")
 
     add = parser.add_argument_group("serial, MQTT and NI").add_argument

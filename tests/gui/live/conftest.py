@@ -11,7 +11,7 @@ def live(shell, qtbot):
     """The workspace's parts, with `until(condition)` and `start(address, **typed)`."""
 
     def until(condition):
-        qtbot.waitUntil(lambda: bool(condition()), timeout=int(__import__("os").environ.get("T", 120_000)))
+        qtbot.waitUntil(lambda: bool(condition()), timeout=120_000)
 
     def start(address, **typed):
         controls.source.choose(address)

@@ -76,6 +76,20 @@ def test_a_source_that_cannot_start_says_why(live, tmp_path, typed, message):
     assert (live.controls.start_button.text(), live.workspace.empty.isVisible()) == ("Start", True)
 
 
+def test_keys_take_what_is_still_being_typed(live, board, window, qtbot):
+    board.stream()
+    source = live.controls.source
+    source.choose(board.address)
+    with qtbot.waitActive(window):
+        window.activateWindow()
+    for field, text, key in ((source.rate, "5000", "F5"), (live.desk.panel.seconds, "0.1", "Ctrl+R")):
+        field.setFocus()
+        qtbot.keyClicks(field, text)
+        qtbot.keySequence(field, key)
+        live.until(lambda: live.controls.running)
+    live.until(lambda: "Saved 0.1 s" in live.desk.notice.text())
+
+
 def test_a_password_goes_to_the_keyring_and_nowhere_else(live, broker, vault, shell, home):
     broker.stream(lambda n: json.dumps([n] * 100))
     live.controls.source.keep_password.setChecked(True)

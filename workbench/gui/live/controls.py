@@ -3,6 +3,8 @@
 from contextlib import suppress
 
 from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from workbench.acquire import Feed, SourceSettings
 from workbench.acquire.feed import Signal as LiveSignal
@@ -26,6 +28,16 @@ FOLLOW_MS = 100
 """Numbers that change faster cannot be read."""
 
 
+def add_shortcut(key: str, target: QPushButton, scope: QWidget) -> None:
+    """The key moves the focus as a click would, so that a number still being typed is taken first."""
+
+    def press() -> None:
+        target.setFocus()
+        target.click()
+
+    QShortcut(QKeySequence(key), scope, press)
+
+
 class SourceControls(SidePanel):
     state_changed = Signal()
 
@@ -42,6 +54,7 @@ class SourceControls(SidePanel):
         self._signal: LiveSignal | None = None
         self._started: tuple[str, SourceSettings] | None = None
         self._channel, self._told = 0, ""
+        add_shortcut("F5", self.start_button, self)
         self._timer = QTimer(self, interval=FOLLOW_MS)
         self._timer.timeout.connect(self._follow)
         self.connection.changed.connect(self._refresh)
@@ -138,10 +151,11 @@ class SourceControls(SidePanel):
         self.meter.reset([channel.name for channel in signal.layout.channels])
         self._refresh()
 
-    def _switched(self, settings: SourceSettings) -> None:
+    def _switched(self, settings: SourceSettings | None) -> None:
         self.connection.stop()
         self.notice.clear()
-        self.sensor.load(settings)
+        if settings is not None:
+            self.sensor.load(settings)
 
     def _edited(self) -> None:
         with suppress(WorkbenchError):

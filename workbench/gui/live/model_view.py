@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QLabel
 
 from workbench.acquire.feed import Signal
@@ -72,13 +73,13 @@ class ModelView(QFrame):
         part = replace(part, name="The signal", rpm=context.rpm, bearing=context.bearing)
         self._shell.jobs.submit("live-model", lambda _: model.predict(part), self._show, self._cannot)
 
-    def showEvent(self, event: Any) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
         """The model changes at every move of Train's sliders, so its plot is drawn only when in view."""
         self._draw()
 
     def _model_changed(self) -> None:
         self._shell.jobs.cancel("live-model")
-        self._busy = False
+        self._busy, self._layout = False, None
         self._trail.clear()
         self._say(None, "", "Start a source to see what the model says.")
         if self.parent() or self._shell.work.model is None:

@@ -174,7 +174,9 @@ class RecordingDesk(QObject):
 
         def read(progress: Progress) -> Recording:
             recording = files.read_recording(path, progress=progress)
-            return replace(recording, bearing=context.bearing, machine=context.machine)
+            return replace(
+                recording, bearing=context.bearing, machine=context.machine, baseline=context.baseline
+            )
 
         self._shell.jobs.submit(f"live-read-{path}", read, then, title=f"Reading {path.name}")
 

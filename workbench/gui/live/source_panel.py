@@ -26,7 +26,7 @@ def _line(placeholder: str, tip: str) -> QLineEdit:
 
 class SourcePanel(Section):
     switched = Signal(object)
-    """Another device is chosen. It carries the `SourceSettings` that were remembered for it."""
+    """Another device is chosen. It carries its `SourceSettings`, or None to keep those typed."""
     edited = Signal()
     problem = Signal(str)
 
@@ -170,18 +170,19 @@ class SourcePanel(Section):
             self._show_settings()
 
     def _show_settings(self) -> None:
-        """A new device starts blank: another one's rate or calibration would be a guess."""
-        was_blank = self._shown.endswith(":")
-        self._shown = self.address()
-        remembered = self._remembered.recall(self._shown)
-        settings = remembered or SourceSettings(repeat=True)
-        if remembered or not was_blank:
+        """Another device's settings would be a guess, so only those typed for none yet are kept."""
+        before, self._shown = self._shown, self.address()
+        settings = self._remembered.recall(self._shown)
+        if settings is None and (not before or before in self._remembered.addresses()):
+            settings = SourceSettings(repeat=True)
+        if not before.endswith(":"):
+            self.password.clear()
+        if settings is not None:
             self.rate.set_value(settings.sample_rate_hz)
             self.channels.setText(", ".join(map(str, settings.channels)))
             self.baud.set_value(settings.baud)
             self.frame.setText(settings.frame or "")
             self.counter.set_value(settings.counter)
-            self.password.clear()
             self.ca_file.setText(settings.ca_file or "")
             self.without_tls.setChecked(settings.password_without_tls)
             self.iepe.set_value(settings.iepe_ma)

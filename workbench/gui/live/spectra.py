@@ -39,7 +39,7 @@ class MovingSpectra:
         self.controls = SpectrumControls()
         self.controls.lines.set_value(USUAL_LINES)
         self.controls.averages.set_value(USUAL_AVERAGES)
-        self.compare = self.controls.add("Compare", RecordingChoice(shell.work))
+        self.compare = self.controls.add("Compare", RecordingChoice(shell.work, "The baseline"))
         self.hold = self.controls.add("", QCheckBox("Peak hold"))
         self.plot = SpectrumPlot()
         self.controls.attach(self.plot)
@@ -50,10 +50,11 @@ class MovingSpectra:
         )
         self.envelope.kurtogram.hide()
         self.kurtogram.toggled.connect(self._show_kurtogram)
-        self.controls.changed.connect(self.restart)
         # The plot has room for one curve behind the spectrum.
-        self.hold.clicked.connect(lambda: (self.compare.set_value(None), self.restart()))
-        self.compare.chosen.connect(lambda: (self.hold.setChecked(False), self.restart()))
+        self.hold.clicked.connect(lambda: self.compare.set_value(None))
+        self.compare.chosen.connect(lambda: self.hold.setChecked(False))
+        for signal in (self.controls.changed, self.hold.clicked, self.compare.chosen):
+            signal.connect(self.restart)
         self.restart()
 
     def restart(self) -> None:
@@ -70,15 +71,15 @@ class MovingSpectra:
         position, when_s = self._envelope_at
         if total != position and time.monotonic() - when_s > ENVELOPE_EVERY_S:
             self._envelope_at = (total, time.monotonic())
-            other, name = self._other()
+            other, name = self._other(context)
             if other is not None:
                 # Over the same length, so that the two floors of noise compare.
                 other = other.cut(0, round(ENVELOPE_S * other.rate_hz))
             channel = signal.latest(ENVELOPE_S, context.chosen).channel
             self.envelope.show_channel(channel, other, name, moving=True)
 
-    def _other(self) -> tuple[Channel | None, str]:
-        other = self.compare.value()
+    def _other(self, context: Recording) -> tuple[Channel | None, str]:
+        other = self.compare.value() or context.baseline
         return (other.channel, other.name) if other and other.channel.sample_rate_hz else (None, "")
 
     def _analyse(self, signal: Signal, context: Recording) -> None:
@@ -89,13 +90,13 @@ class MovingSpectra:
         )
         block_s = settings.lines / min(settings.fmax_hz or np.inf, signal.rate_hz / 2)
         seconds = min(HISTORY_S, block_s * (1 + (settings.averages or np.inf)) / 2)
-        other, name = self._other()
+        other, name = self._other(context)
         other_settings = replace(self.controls.settings(other), averages=None)
 
         def work(progress: Progress) -> tuple[Spectrum, Spectrum | None]:
             spectrum = amplitude_spectrum(signal.latest(seconds, context.chosen).channel, settings)
             if not holding:
-                return spectrum, behind or (other and amplitude_spectrum(other, other_settings))
+                return spectrum, behind or (amplitude_spectrum(other, other_settings) if other else None)
             newest = amplitude_spectrum(signal.latest(block_s, context.chosen).channel, settings)
             return spectrum, _held(behind, newest, spectrum)
 

@@ -3,19 +3,19 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QTabWidget, QWidget
 
 from workbench.acquire import Feed
 from workbench.core.recording import Recording
-from workbench.gui.live.controls import SourceControls
+from workbench.gui.live.controls import SourceControls, add_shortcut
 from workbench.gui.live.recording import RecordingDesk
 from workbench.gui.live.views import LAST_SECONDS, LiveViews
 from workbench.gui.widgets.panels import column
 from workbench.gui.widgets.text import button
 from workbench.gui.workspace import Shell
 
-FRAME_MS = 30
+FRAME_MS = 25
 
 
 class Stage(QWidget):
@@ -43,8 +43,8 @@ class Stage(QWidget):
         self.settings.addTab(views.views_panel, "Views")
         self.settings.tabBar().setDrawBase(False)
 
-        QShortcut(QKeySequence("F6"), self, self.freeze.click)
-        QShortcut(QKeySequence("Ctrl+R"), self, self.desk.record.click)
+        add_shortcut("F6", self.freeze, self)
+        add_shortcut("Ctrl+R", self.desk.record, self)
         controls.state_changed.connect(self._refresh)
         controls.motor.changed.connect(self._follow_motor)
         self.desk.busy_changed.connect(self._refresh)

@@ -20,6 +20,7 @@ from workbench.gui.widgets.fields import Choice
 from workbench.gui.widgets.listen import listen
 from workbench.gui.widgets.machine_fields import MachineFields
 from workbench.gui.widgets.panels import Section, SidePanel, column, splitter
+from workbench.gui.widgets.recording_choice import RecordingChoice
 from workbench.gui.widgets.speed_field import SpeedField
 from workbench.gui.widgets.text import SIGNS, Text, em, set_style_property, tooltip
 from workbench.gui.widgets.verdict import LEVELS, levels_text
@@ -87,6 +88,8 @@ class LiveViews(QWidget):
         shaft = self.machine_panel.section("Shaft and bearing")
         self.speed = shaft.add("Speed (rpm)", SpeedField(shell, self.last_seconds))
         self.bearing = shaft.add("Bearing", BearingChoice())
+        self.baseline = shaft.add("Baseline", RecordingChoice(shell.work))
+        self.baseline.setToolTip("An earlier, healthy recording of the same point")
         self.machine = self.machine_panel.add(MachineFields())
         shown = self.views_panel.add(Section("Signal"))
         self.channel = Choice()
@@ -99,6 +102,7 @@ class LiveViews(QWidget):
         self.views_panel.add(self.spectra.controls)
         self.views_panel.add(self.spectra.envelope.section)
         self.channel.chosen.connect(self._restart)
+        self.baseline.chosen.connect(self._restart)
         for field in (self.speed, self.bearing, self.machine):
             field.changed.connect(self.context_changed)
 
@@ -106,7 +110,9 @@ class LiveViews(QWidget):
         """The signal's layout, with the channel on view and what the user has said of the machine."""
         assert self.signal is not None
         said = {"rpm": self.speed.value(), "bearing": self.bearing.value(), "machine": self.machine.value()}
-        return replace(self.signal.layout, chosen=self.channel.value(), **said)
+        return replace(
+            self.signal.layout, chosen=self.channel.value(), baseline=self.baseline.value(), **said
+        )
 
     def last_seconds(self, seconds: float = LAST_SECONDS) -> Recording | None:
         if self.signal is None:
@@ -121,7 +127,7 @@ class LiveViews(QWidget):
 
     def take(self, signal: Signal) -> None:
         """Show this signal from the next frame. A frozen copy of the present one carries on from it."""
-        before, self.signal = self.signal and self.signal.layout, signal
+        before, self.signal = self.signal.layout if self.signal else None, signal
         layout = signal.layout
         if layout is before:
             return

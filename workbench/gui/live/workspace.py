@@ -7,7 +7,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
 from workbench.gui.live.controls import SourceControls
@@ -36,7 +35,6 @@ class LiveWorkspace(Workspace):
         self._middle.addWidget(self.empty)
         self._columns = splitter("columns", (self.controls, 0), (self._middle, 1))
         column(self._columns, into=self)
-        QShortcut(QKeySequence("F5"), self, self.controls.start_button.click)
         self.controls.state_changed.connect(self._reveal)
         self._steps = self._build()
         self._builder = QTimer(self, interval=1)
