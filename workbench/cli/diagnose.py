@@ -71,7 +71,7 @@ def _geometry(text: str) -> Bearing:
         return Bearing.from_geometry(int(balls), float(ball_mm), float(pitch_mm), float(angle_deg))
     except ValueError as error:
         raise WorkbenchError(
-            f"--geometry takes balls, ball and pitch diameters and perhaps an angle, as in 9,7.94,39.04, not {text}."
+            f"--geometry takes balls, ball and pitch mm and perhaps an angle, as in 9,7.94,39.04, not {text}."
         ) from error
 
 

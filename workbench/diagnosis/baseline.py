@@ -5,6 +5,7 @@ from functools import cached_property
 
 from workbench.core import units
 from workbench.core.recording import Channel, Recording
+from workbench.diagnosis.measurement import FEWEST_SAMPLES, FEWEST_TURNS
 from workbench.diagnosis.result import Check, Speed
 from workbench.dsp.envelope import Band, Demodulator
 from workbench.dsp.levels import excerpt
@@ -15,7 +16,6 @@ RISE = 2.5
 """8 dB, the step between ISO's zone boundaries, and well beyond the scatter of repeated readings."""
 
 _MOST_SPEED_CHANGE = 0.1
-_FEWEST_TURNS = 6
 _LOWEST_OCTAVE_HZ = 125.0
 
 
@@ -40,7 +40,7 @@ def _mismatch(channel: Channel, earlier: Channel, speed: Speed | None, rpm: floa
     if speed and rpm is not None and abs(rpm / speed.rpm - 1) > _MOST_SPEED_CHANGE:
         return f"it was taken at {rpm:.0f} rpm"
     samples = earlier.samples[excerpt(earlier)]
-    if len(samples) < max(64, _FEWEST_TURNS * earlier.rate_hz / speed.shaft_hz if speed else 0):
+    if len(samples) < max(FEWEST_SAMPLES, FEWEST_TURNS * earlier.rate_hz / speed.shaft_hz if speed else 0):
         return "it is too short"
     return "its signal is flat" if samples.min() == samples.max() else None
 

@@ -25,15 +25,11 @@ def _envelope(band: Band) -> str:
     return f"The envelope of {band.low_hz:.0f}–{band.high_hz:.0f} Hz{whitened}"
 
 
-def rate_text(rate_hz: float, rates: Rates | None) -> str:
-    return f"{rate_hz:.1f} Hz" + (f" ({rate_hz / rates.speed.shaft_hz:.2f}×)" if rates else "")
-
-
 def _match(part: str, rate_hz: float, rates: Rates) -> str:
     if part == "bearing":
         whose = "fits no one part of the stated bearing" if rates.orders else "is typical of a bearing"
         return f"which is no multiple of the shaft speed and {whose}"
-    offset = rate_hz / (rates.orders[part] * rates.speed.shaft_hz) - 1
+    offset = rates.order(rate_hz) / rates.orders[part] - 1
     return f"within {max(abs(offset), 0.001):.1%} of {line_name(part)}"
 
 
@@ -42,26 +38,21 @@ def _strength(part: str, train: Train) -> Strength:
         return "moderate" if train.depth >= 0.8 else "weak"
     if train.depth >= 0.8 and train.depths.all() and part != "cage":
         return "strong"
-    return "moderate" if train.depth >= 0.5 else "weak"
+    return "moderate" if train.depth >= 0.6 else "weak"
 
 
 def train_finding(part: str, train: Train, rates: Rates, growth: float | None) -> Finding:
     """`growth` is the size of the impacts against the baseline's."""
     # A ball that repeats once per spin strikes at twice that rate.
-    per_strike = (
-        2 if part == "ball" and train.rate_hz < 0.75 * rates.orders[part] * rates.speed.shaft_hz else 1
-    )
-    strike_hz = per_strike * train.rate_hz
+    per_spin = part == "ball" and rates.order(train.rate_hz) < 0.75 * rates.orders[part]
+    strike_hz = train.rate_hz * (2 if per_spin else 1)
     lines = [
-        Line(
-            k * train.rate_hz,
-            f"{k}×{train.rate_hz:.1f} Hz" if part == "bearing" else line_name(part, k / per_strike),
-        )
-        for k in map(int, np.flatnonzero(train.depths) + 1)
+        Line(hz, f"{hz:.1f} Hz" if part == "bearing" else line_name(part, hz / strike_hz))
+        for hz in (train.rate_hz * (np.flatnonzero(train.depths) + 1)).tolist()
     ]
     evidence = (
         f"{_envelope(train.modulation.band)} has {train.harmonics} harmonics of impacts at "
-        f"{rate_text(strike_hz, rates)}, {_match(part, strike_hz, rates)}. "
+        f"{rates.text(strike_hz)}, {_match(part, strike_hz, rates)}. "
         f"They carry about {min(train.depths.max() / 2, 1):.0%} of that band's power."
     )
     if (spacing_hz := rates.spacing_hz(part)) and rates.has_sidebands(train, part):
@@ -77,7 +68,7 @@ def train_finding(part: str, train: Train, rates: Rates, growth: float | None) -
 def bursts_finding(part: str, bursts: Bursts, rates: Rates) -> Finding:
     evidence = (
         f"{_envelope(bursts.band)} has bursts of impacts {1000 / bursts.rate_hz:.1f} ms apart: "
-        f"{rate_text(bursts.rate_hz, rates)}, {_match(part, bursts.rate_hz, rates)}. "
+        f"{rates.text(bursts.rate_hz)}, {_match(part, bursts.rate_hz, rates)}. "
         "They come and go or drift, so the spectrum shows a hump and not a sharp line."
     )
     lines = tuple(Line(k * bursts.rate_hz, line_name(part, k)) for k in (1, 2))

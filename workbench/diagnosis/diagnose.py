@@ -1,7 +1,5 @@
 """The diagnosis of one recording, with no training data."""
 
-from dataclasses import replace
-
 from workbench.core import units
 from workbench.core.clipping import clipped_fraction
 from workbench.core.errors import WorkbenchError
@@ -11,20 +9,20 @@ from workbench.core.recording import Channel, Recording
 from workbench.diagnosis import measurement
 from workbench.diagnosis.baseline import Baseline, check_rise, comparable_baseline
 from workbench.diagnosis.bearing_check import check_bearing
-from workbench.diagnosis.result import STRENGTHS, Check, Diagnosis, Speed, Verdict
+from workbench.diagnosis.result import STRENGTHS, Check, Diagnosis, Finding, Speed, Verdict
 from workbench.diagnosis.rotor_check import check_rotor
 from workbench.diagnosis.severity import SMALL_MACHINE_LIMITS, Severity, is_small, severity, zone_limits
 from workbench.diagnosis.shaft_lines import ShaftLines
 from workbench.diagnosis.sources import Rates
-from workbench.dsp.envelope import Demodulator
+from workbench.dsp.envelope import Band, Demodulator
 from workbench.dsp.levels import TimeStatistics, excerpt, time_statistics
 from workbench.dsp.speed import refine_rpm
 
-_FEWEST_SAMPLES = 64
 _STILL_G = 0.002
 _STILL_AGAINST_BASELINE = 0.1
 _DISTORTING = 0.01
 """With this share of samples clipped, the shaft's harmonics may be the clipping's own."""
+_HARMONIC_FAULTS = ("misalignment", "looseness", "electrical")
 _ROTOR_FAULTS = "Unbalance, misalignment, looseness and twice line frequency"
 
 
@@ -62,25 +60,22 @@ def _velocity_limits(machine: Machine) -> tuple[float, float]:
 
 def _check_shaft(
     channel: Channel, speed: Speed, machine: Machine, baseline: Baseline | None, level: Severity
-) -> tuple[Check, bool]:
-    """The faults that show at shaft orders, and whether the machine can be cleared of them."""
+) -> Check:
+    """The faults that show at shaft orders."""
     velocity_mm_s = level.velocity_rms_mm_s
+    blind = Check(obstacles=("no fault was found, but balance and alignment could not be checked",))
     if channel.rate_hz < 2.56 * 3 * speed.shaft_hz:
-        return Check(unchecked=(f"{_ROTOR_FAULTS}: too little bandwidth",)), False
+        return blind + Check(unchecked=(f"{_ROTOR_FAULTS}: too little bandwidth",))
     if velocity_mm_s is None and baseline is None:
         missing = "sensor's sensitivity" if units.quantity(channel.unit) == "voltage" else "signal's unit"
-        return Check(
+        return blind + Check(
             unchecked=(f"{_ROTOR_FAULTS}: their size cannot be judged without the {missing} or a baseline",),
             suggestions=(f"Give the {missing}, so that the velocity can be judged.",),
-        ), False
-    check = Check(checked=(_ROTOR_FAULTS + (", against the baseline" if baseline else ""),))
-    if speed.refined:
-        lines = ShaftLines(channel, speed.shaft_hz, machine.line_hz)
-        earlier = baseline and ShaftLines(
-            baseline.channel, baseline.shaft_hz or speed.shaft_hz, machine.line_hz
         )
-        check += check_rotor(lines, earlier, speed, machine, velocity_mm_s, _velocity_limits(machine)[1])
-    return check, True
+    lines = ShaftLines(channel, speed.shaft_hz, machine.line_hz)
+    earlier = baseline and ShaftLines(baseline.channel, baseline.shaft_hz or speed.shaft_hz, machine.line_hz)
+    check = check_rotor(lines, earlier, speed, machine, velocity_mm_s, _velocity_limits(machine)[1])
+    return Check(checked=(_ROTOR_FAULTS + (", against the baseline" if baseline else ""),)) + check
 
 
 def _check_level(level: Severity, machine: Machine) -> Check:
@@ -99,29 +94,50 @@ def _check_level(level: Severity, machine: Machine) -> Check:
     )
 
 
-def _conclude(check: Check, obstacle: str | None) -> tuple[Verdict, str]:
-    """The verdict and its headline. `obstacle` is the first reason that the machine cannot be cleared."""
-    if check.findings:
-        first, *others = check.findings
+def _check_usable(rpm: float | None, levels: TimeStatistics, still: bool, turns: float | None) -> Check:
+    """An obstacle if nothing at all can be looked for."""
+    if rpm == 0 or (still and levels.rms):
+        reason, step = "the machine is standing still, or the sensor is not on it", "Measure while it runs."
+    elif not levels.rms:
+        reason, step = "the signal is flat", "Check the sensor, its supply and its cable."
+    elif turns is not None and turns < measurement.FEWEST_TURNS:
+        reason, step = (
+            f"the record is too short, at {turns:.1f} turns of the shaft",
+            "Record 60 turns or more.",
+        )
+    else:
+        return Check()
+    return Check(obstacles=(reason,), unchecked=(f"All faults: {reason}",), suggestions=(step,))
+
+
+def _search(
+    recording: Recording, speed: Speed | None, baseline: Baseline | None, level: Severity, progress: Progress
+) -> tuple[Check, Band | None]:
+    """Every check, on a recording that has been cut to its excerpt."""
+    channel, machine = recording.channel, recording.machine
+    demodulator = Demodulator(channel)
+    orders = recording.bearing.fault_orders() if recording.bearing else {}
+    rates = speed and Rates(speed, orders, machine.line_hz, demodulator.resolution_hz)
+    bearing, band = check_bearing(demodulator, rates, baseline, portion(progress, 0.1, 0.9))
+    progress(0.9, "Checking the shaft's lines")
+    check = measurement.speed_check(channel, speed) + bearing
+    if rates:
+        check += measurement.bearing_coverage(channel, rates)
+        check += _check_shaft(channel, rates.speed, machine, baseline, level)
+    check += _check_level(level, machine)
+    check += measurement.ski_slope(channel, level.velocity_rms_mm_s, level.band_hz[0])
+    return (check + check_rise(demodulator, baseline) if baseline else check), band
+
+
+def _conclude(findings: tuple[Finding, ...], check: Check) -> tuple[Verdict, str]:
+    """The verdict and its headline."""
+    if findings:
+        first, *others = findings
         also = f"; also {', '.join(other.title.lower() for other in others)}" if others else ""
         return "fault", f"{first.title}, {first.strength} evidence{also}"
-    if check.doubts:
-        doubt = check.doubts[0].rstrip(".")
-        return "inconclusive", f"Cannot tell: {doubt[0].lower()}{doubt[1:]}"
-    return (
-        ("inconclusive", f"Cannot tell: {obstacle}") if obstacle else ("healthy", "Healthy: no fault found")
-    )
-
-
-def _unusable(rpm: float | None, levels: TimeStatistics, still: bool, turns: float | None) -> str | None:
-    """Why nothing can be looked for, if that is so."""
-    if rpm == 0 or (still and levels.rms):
-        return "the machine is standing still, or the sensor is not on it"
-    if not levels.rms:
-        return "the signal is flat; check the sensor and its cable"
-    if turns is not None and turns < measurement.FEWEST_TURNS:
-        return f"the record is too short, at {turns:.1f} turns of the shaft"
-    return None
+    for reason in check.doubts + check.obstacles:
+        return "inconclusive", f"Cannot tell: {reason[0].lower()}{reason[1:].rstrip('.')}"
+    return "healthy", "Healthy: no fault found"
 
 
 def diagnose(recording: Recording, progress: Progress = silent) -> Diagnosis:
@@ -130,103 +146,51 @@ def diagnose(recording: Recording, progress: Progress = silent) -> Diagnosis:
     It uses the recording's speed, bearing, machine and baseline where they are known, and never its label.
     """
     progress(0.0, "Measuring levels")
-    whole, machine = recording.channel, recording.machine
-    span = excerpt(whole)
-    if span.stop - span.start < _FEWEST_SAMPLES:
+    span = excerpt(recording.channel)
+    if span.stop - span.start < measurement.FEWEST_SAMPLES:
+        where = recording.path or recording.name
         raise WorkbenchError(
-            f"{recording.name}: a diagnosis needs {_FEWEST_SAMPLES} unbroken samples or more."
+            f"{where}: a diagnosis needs {measurement.FEWEST_SAMPLES} unbroken samples or more."
         )
-    channel = whole.cut(span.start, span.stop)
+    channel = recording.channel.cut(span.start, span.stop)
     levels = time_statistics(channel)
     speed = _speed(channel, recording.rpm)
-    baseline, check = comparable_baseline(recording, speed)
-    check += measurement.excerpt_caveats(whole, span)
+    baseline, about_baseline = comparable_baseline(recording, speed)
     still = recording.rpm == 0 or _is_still(levels, speed, baseline)
-    clipped = clipped_fraction(channel.samples) if levels.rms else 0.0
-    problem = "the machine is standing still" if still else "the signal is clipped" if clipped else None
-    level = severity(channel, machine, recording.rpm, problem if levels.rms else "the signal is flat")
-    if reason := _unusable(recording.rpm, levels, still, speed and channel.duration_s * speed.shaft_hz):
-        headline, unchecked = f"Cannot tell: {reason}", (f"All faults: {reason}",)
-        step = ("Record at least two seconds with the machine running.",)
-        return Diagnosis(
-            "inconclusive",
-            headline,
-            (),
-            check.caveats,
-            (),
-            unchecked,
-            step,
-            speed,
-            levels,
-            level,
-            None,
-            span,
-            still,
-        )
+    clipped = 0.0 if still else clipped_fraction(channel.samples)
+    problems = {
+        "the signal is flat": not levels.rms,
+        "the machine is standing still": still,
+        "the signal is clipped": clipped,
+    }
+    level = severity(channel, recording.machine, recording.rpm, next(filter(problems.get, problems), None))
 
-    obstacles = []
-    if clipped:
-        obstacles.append("the signal is clipped")
-        check += Check(
-            caveats=(
-                f"The signal is clipped in {max(clipped, 1e-4):.2%} of its samples, so levels read low.",
-            ),
-            suggestions=("Lower the gain, or use a sensor with a wider range.",),
-        )
-    demodulator = Demodulator(channel)
-    orders = recording.bearing.fault_orders() if recording.bearing else {}
-    rates = speed and Rates(speed, orders, machine.line_hz, demodulator.resolution_hz)
-    bearing, band = check_bearing(demodulator, rates, baseline, portion(progress, 0.1, 0.9))
-    check += bearing
-    progress(0.9, "Checking the shaft's lines")
-    if rates is None:
-        obstacles.append("the shaft speed is not known")
-        check = (
-            Check(
-                unchecked=("Bearing, shaft and electrical faults: the shaft speed is not known",),
-                suggestions=("Give the shaft speed: every fault is told by how often it repeats per turn.",),
-            )
-            + check
-        )
-    else:
-        coverage, bearing_cleared = measurement.bearing_coverage(channel, rates)
-        shaft, shaft_cleared = _check_shaft(channel, rates.speed, machine, baseline, level)
-        if clipped > _DISTORTING:
-            shaft = replace(shaft, findings=tuple(x for x in shaft.findings if x.fault == "unbalance"))
-        check = coverage + shaft + check
-        if not rates.speed.refined:
-            check += Check(
-                caveats=(f"No shaft line confirms the stated speed of {rates.speed.rpm:.0f} rpm.",)
-            )
-            if not measurement.has_tones(channel):
-                obstacles.append("the signal is only noise, with no sign of a turning shaft")
-        if not bearing_cleared:
-            obstacles.append("no fault was found, but the bearing could not be fully checked")
-        if not shaft_cleared:
-            obstacles.append("no fault was found, but balance and alignment could not be checked")
-    check += _check_level(level, machine) + measurement.ski_slope(
-        channel, level.velocity_rms_mm_s, level.band_hz[0]
+    check, band = (
+        _check_usable(recording.rpm, levels, still, speed and channel.duration_s * speed.shaft_hz),
+        None,
     )
-    if baseline:
-        check += check_rise(demodulator, baseline)
-    if check.doubts and not check.findings:
-        check = Check(suggestions=("Measure again within a month, and compare: a fault grows.",)) + check
-
-    findings = tuple(sorted(check.findings, key=lambda finding: -STRENGTHS.index(finding.strength)))
-    verdict, headline = _conclude(replace(check, findings=findings), obstacles[0] if obstacles else None)
-    caveats = check.caveats + (() if findings else check.doubts[1:])
+    if not check.obstacles:
+        check, band = _search(recording.with_channel(channel), speed, baseline, level, progress)
+        check = measurement.clipping_check(clipped) + check + about_baseline
+    check += measurement.excerpt_caveats(recording.channel, span)
+    trusted = (x for x in check.findings if clipped <= _DISTORTING or x.fault not in _HARMONIC_FAULTS)
+    findings = tuple(sorted(trusted, key=lambda finding: -STRENGTHS.index(finding.strength)))
+    if check.doubts and not findings:
+        check += Check(
+            caveats=check.doubts[1:], suggestions=("Measure again within a month: a fault grows.",)
+        )
     progress(1.0, "Done")
     return Diagnosis(
-        verdict,
-        headline,
-        findings,
-        caveats,
-        check.checked,
-        check.unchecked,
-        check.suggestions,
-        speed,
-        levels,
-        level,
-        band,
-        span,
+        *_conclude(findings, check),
+        findings=findings,
+        caveats=check.caveats,
+        checked=check.checked,
+        unchecked=check.unchecked,
+        suggestions=check.suggestions,
+        speed=speed,
+        statistics=levels,
+        severity=level,
+        band=band,
+        span=span,
+        stopped=still,
     )

@@ -72,6 +72,8 @@ class Check:
     findings: tuple[Finding, ...] = ()
     doubts: tuple[str, ...] = ()
     """Things seen that are too slight or too ambiguous to call, but that rule out "healthy"."""
+    obstacles: tuple[str, ...] = ()
+    """Why the machine cannot be cleared even if nothing was seen."""
     checked: tuple[str, ...] = ()
     unchecked: tuple[str, ...] = ()
     caveats: tuple[str, ...] = ()

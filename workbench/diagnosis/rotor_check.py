@@ -12,6 +12,7 @@ from workbench.diagnosis.baseline import RISE
 from workbench.diagnosis.overlays import pole_pass_hz
 from workbench.diagnosis.result import Check, Finding, Line, Speed, Strength
 from workbench.diagnosis.shaft_lines import HALF_ORDERS, HARMONICS, TWICE_LINE, ShaftLines
+from workbench.dsp.speed import SPEED_TOLERANCE
 
 _NOTICEABLE_MM_S = 0.5
 """Growth to less than this is not worth acting on: it is within zone A for the smallest machines."""
@@ -40,14 +41,14 @@ def _patterns(sizes: Mapping[float, float], lines: ShaftLines) -> Iterator[tuple
     first, second = sizes[1], sizes[2]
     row = [order for order in HARMONICS[2:] + HALF_ORDERS if sizes[order] >= 0.15 * largest]
     loose = len(row) >= 4 and _together(sizes, row) >= 0.7 * max(first, second)
+    # Twice the speed of a two-pole motor can be twice line frequency; the supply makes no 3×.
+    mechanical = 2 not in lines.shared or sizes[3] >= 0.1 * second
     if loose:
         yield "looseness", [order for order in HARMONICS[:2] if sizes[order]] + row
     if first >= 1.33 * second and first >= (1.5 * _together(sizes, row) if loose else 0.7 * largest):
         yield "unbalance", [1.0]
-    elif not loose and second >= max(0.75 * first, 0.6 * largest):
-        # Twice the speed of a two-pole motor can be twice line frequency; the supply makes no 3×.
-        if 2 not in lines.shared or sizes[3] >= 0.1 * second:
-            yield "misalignment", [2.0] + [order for order in (1.0, 3.0) if sizes[order] >= 0.1 * second]
+    elif not loose and second >= max(0.75 * first, 0.6 * largest) and mechanical:
+        yield "misalignment", [2.0] + [order for order in (1.0, 3.0) if sizes[order] >= 0.1 * second]
     if sizes[TWICE_LINE] >= 0.6 * largest:
         yield "electrical", [TWICE_LINE]
 
@@ -87,6 +88,9 @@ def _finding(
     strength: Strength = "moderate" if excess >= 1.2 else "weak"
     if fault == "unbalance" and excess >= 2:
         strength = "strong"
+    if fault in ("misalignment", "looseness") and lines.tones[1].size > size / 2:
+        strength = "weak"
+        evidence += " The 1× line is high too, and heavy unbalance can drive such harmonics."
     if orders[0] in lines.shared:
         evidence += " The supply has a line at the same frequency, which hum in the cable would raise."
     marks = tuple(Line(lines.tones[order].frequency_hz, _label(order)) for order in sorted(orders))
@@ -133,15 +137,21 @@ def check_rotor(
 ) -> Check:
     """Faults by growth since `earlier` or, failing that, by an overall velocity over the limit."""
     sizes = {order: tone.size for order, tone in lines.tones.items()}
+    if not speed.refined:
+        # No line is known to be the shaft's, and any that is near a low harmonic may be.
+        order = lines.tones[TWICE_LINE].frequency_hz / speed.shaft_hz
+        apart = all(abs(order / k - 1) > SPEED_TOLERANCE for k in (1, 2, 3, 4))
+        sizes = dict.fromkeys(sizes, 0.0) | {TWICE_LINE: sizes[TWICE_LINE] if apart else 0.0}
     alarm_mm_s = limit_mm_s if velocity_mm_s and velocity_mm_s > limit_mm_s else None
 
     def alarming(orders: list[float]) -> float | None:
-        return alarm_mm_s if _together(sizes, orders) >= _MOST_OF_LEVEL * (velocity_mm_s or 0) else None
+        # Sound machines have harmonics too, so a pattern of them must pass the limit by itself.
+        least = max(_MOST_OF_LEVEL * (velocity_mm_s or 0), limit_mm_s if orders != [1] else 0)
+        return alarm_mm_s if _together(sizes, orders) >= least else None
 
     findings, doubts = [], []
     if earlier:
-        # Where the baseline shows no line, one could have hidden in its noise.
-        before = {order: max(tone.size, 1.5 * tone.noise, 1e-30) for order, tone in earlier.tones.items()}
+        before = {order: tone.level or 1e-30 for order, tone in earlier.tones.items()}
         grown = {order: size if size >= RISE * before[order] else 0.0 for order, size in sizes.items()}
         least = max(_NOTICEABLE_MM_S if lines.calibrated else 0.0, _MOST_OF_LEVEL * max(sizes.values()))
         for fault, orders in _patterns(grown, lines):
@@ -158,4 +168,4 @@ def check_rotor(
         findings = [_finding(fault, orders, lines, None, alarm_mm_s) for fault, orders in patterns]
     check = Check(tuple(findings), tuple(doubts))
     electrical = any(finding.fault == "electrical" for finding in findings)
-    return check if electrical else check + _rotor_bars(lines, speed, machine)
+    return check if electrical or not speed.refined else check + _rotor_bars(lines, speed, machine)

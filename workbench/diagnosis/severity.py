@@ -68,8 +68,6 @@ def _low_hz(rpm: float | None) -> float:
 
 def _measurement_problem(channel: Channel, rpm: float | None) -> str | None:
     longest_s = max(part.stop - part.start for part in channel.segments()) / channel.rate_hz
-    if rpm == 0:
-        return "the machine is at a standstill"
     if rpm is not None and not _SLOWEST_RPM <= rpm <= _FASTEST_RPM:
         return f"ISO 20816-3 covers {_SLOWEST_RPM:,.0f} to {_FASTEST_RPM:,.0f} rpm"
     if channel.rate_hz < 2 * _HIGH_HZ:

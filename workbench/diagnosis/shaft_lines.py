@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.core.recording import Channel
 from workbench.dsp.peaks import running_median
-from workbench.dsp.spectrum import SpectrumSettings, amplitude_spectrum, can_integrate
+from workbench.dsp.spectrum import EVERY_LINE, SpectrumSettings, amplitude_spectrum, can_integrate
 from workbench.dsp.speed import MAINS_HZ
 
 HARMONICS = tuple(map(float, range(1, 11)))
@@ -22,11 +22,11 @@ _CLEAR = 2.5
 
 @dataclass(frozen=True)
 class Tone:
-    """`size` is zero unless the line clears `noise`. Both are rms."""
+    """`level` is the rms of all that lies there. `size` is the line's own, or zero if lost in noise."""
 
     frequency_hz: float
     size: float
-    noise: float
+    level: float
 
 
 class ShaftLines:
@@ -37,7 +37,8 @@ class ShaftLines:
         self.calibrated = can_integrate(channel)
         fmax_hz = max((HARMONICS[-1] + 1) * shaft_hz, 2.2 * (line_hz or max(MAINS_HZ)))
         spectrum = amplitude_spectrum(
-            channel, SpectrumSettings(fmax_hz=fmax_hz, lines=2**30, unit="mm/s" if self.calibrated else None)
+            channel,
+            SpectrumSettings(fmax_hz=fmax_hz, lines=EVERY_LINE, unit="mm/s" if self.calibrated else None),
         )
         self.step_hz = spectrum.resolution_hz
         self._frequencies_hz = spectrum.frequencies_hz
@@ -62,7 +63,7 @@ class ShaftLines:
         near &= offsets_hz < np.abs(self._frequencies_hz - rival_hz)
         power, noise = float(self._power[near].sum()), float(self._noise[near].sum())
         size = math.sqrt(power - noise) if power > _CLEAR**2 * noise else 0.0
-        return Tone(frequency_hz, size, math.sqrt(noise))
+        return Tone(frequency_hz, size, math.sqrt(max(power, noise)))
 
     def _separate(self, order: float, supply_hz: float) -> None:
         """Share out a shaft line and a supply line that overlap. A very close pair goes to the larger."""
@@ -70,15 +71,13 @@ class ShaftLines:
         apart_hz = abs(shaft_hz - supply_hz)
         if apart_hz > 4 * self.step_hz + _WANDER * shaft_hz:
             return
-        if apart_hz < max(0.7 * self.step_hz, 0.001 * supply_hz):
-            self.shared.add(order)
-            shaft, supply = self.tones[order], Tone(supply_hz, 0.0, self.tones[order].size)
-        else:
-            shaft, supply = self.tone(shaft_hz, _WANDER, supply_hz), self.tone(supply_hz, 0.002, shaft_hz)
-            if apart_hz < 3 * self.step_hz:
-                both = math.hypot(shaft.size, supply.size)
-                sizes = (both, 0.0) if shaft.size >= supply.size else (0.0, both)
-                shaft, supply = replace(shaft, size=sizes[0]), replace(supply, size=sizes[1])
+        shaft, supply = self.tone(shaft_hz, _WANDER, supply_hz), self.tone(supply_hz, 0.002, shaft_hz)
+        if apart_hz < 3 * self.step_hz:
+            if apart_hz < max(0.7 * self.step_hz, 0.001 * supply_hz):
+                self.shared.add(order)
+            both, to_shaft = self.tones[order], order in self.shared or shaft.level >= supply.level
+            shaft = replace(both, size=both.size if to_shaft else 0.0)
+            supply = Tone(supply_hz, 0.0 if to_shaft else both.size, both.level)
         self.tones[order] = shaft
         if supply_hz == self.tones[TWICE_LINE].frequency_hz:
             self.tones[TWICE_LINE] = supply

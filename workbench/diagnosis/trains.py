@@ -28,26 +28,25 @@ _EMPTY = 1e-4
 """A band this far below the whole signal holds only rounding errors."""
 _CANDIDATES = 24
 _FAINTEST = 0.12
-_MOST_DIVISIONS = 16
 
 
 class Modulation:
     """The spectrum of one band's squared envelope, in depths, with the noise under it."""
 
-    def __init__(self, demodulator: Demodulator, band: Band, fmax_hz: float, scale_hz: float) -> None:
-        """`scale_hz` is the width over which the noise is taken to be level."""
+    def __init__(self, demodulator: Demodulator, band: Band, fmax_hz: float, shaft_hz: float) -> None:
         self.band = band
         self.step_hz = demodulator.resolution_hz
         envelope = demodulator.squared_envelope(band, fmax_hz)
         self.impulsiveness = impulsiveness(envelope)
         depths = demodulator.modulation(envelope, fmax_hz) / max(float(envelope.mean()), 1e-30)
         self._power = depths.astype(np.float64) ** 2
-        # The second term keeps a noiseless signal's rounding errors from standing out.
-        self._noise = running_median(self._power, max(41, round(scale_hz / self.step_hz))) / np.log(2) + 1e-10
+        width = max(41, round(1.5 * shaft_hz / self.step_hz))
+        # The last term keeps a noiseless signal's rounding errors from standing out.
+        self._noise = running_median(self._power, width) / np.log(2) + 1e-10
         self._sums = np.concatenate(([0.0], np.cumsum(self._power)))
 
     def measure(self, frequencies_hz: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """The depth of the line at each frequency, and by how many standard deviations it clears the noise."""
+        """The depth of the line at each frequency, and its standard deviations above the noise."""
         places = np.asarray(frequencies_hz) / self.step_hz
         reach = np.maximum(1.5, _SMEAR * places)
         last = len(self._power) - 1
@@ -104,6 +103,12 @@ class Train:
         """The geometric mean of the first harmonic and the others together: large only for impacts."""
         return float(np.sqrt(self.depths[0] * np.linalg.norm(self.depths[1:])))
 
+    @property
+    def sharpness(self) -> float:
+        """The size of the next four harmonics against the first four: 1 for the briefest of knocks."""
+        later = self.modulation.depths(self.rate_hz * np.arange(HARMONICS + 1, 2 * HARMONICS + 1))
+        return float(np.linalg.norm(later) / np.linalg.norm(self.depths))
+
     def sidebands(self, spacing_hz: float) -> float:
         """The size of the pairs of lines this far either side of the first two harmonics, against theirs."""
         places_hz = self.rate_hz * np.array([[1], [2]]) + [-spacing_hz, spacing_hz]
@@ -118,7 +123,7 @@ def train_at(modulation: Modulation, rate_hz: float) -> Train:
 def _slowest(train: Train, lowest_hz: float) -> Train:
     """The slower train that this one is only every nth harmonic of, or itself."""
     size = float(train.depths[:2].mean())
-    divisors = np.arange(min(_MOST_DIVISIONS, int(train.rate_hz / lowest_hz)), 1, -1)
+    divisors = np.arange(int(train.rate_hz / lowest_hz), 1, -1)
     for divisor in divisors[train.modulation.depths(train.rate_hz / divisors) > 0]:
         between = np.delete(np.arange(1, 2 * divisor), divisor - 1) * train.rate_hz / divisor
         if np.mean(train.modulation.depths(between) > 0.6 * size) >= 0.7:

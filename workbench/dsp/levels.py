@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.recording import Channel
+from workbench.core.recording import Channel, Samples
 from workbench.dsp.spectrum import calibration
 
 _CHUNK = 2**16
@@ -46,6 +46,11 @@ def time_statistics(channel: Channel) -> TimeStatistics:
     return TimeStatistics(factor * peak / crest, factor * peak, factor * (high - low), crest, kurtosis, unit)
 
 
+def _steady_level(probes: Samples) -> float:
+    """Steps between samples count as well as their spread, so that a bearing's ringing is not missed."""
+    return float(np.sort(probes.std(axis=1, dtype=float) * np.diff(probes).std(axis=1, dtype=float))[1])
+
+
 def excerpt(channel: Channel, seconds: float = 20.0) -> slice:
     """The longest unbroken stretch of at most `seconds` and 2²⁰ samples.
 
@@ -61,11 +66,11 @@ def excerpt(channel: Channel, seconds: float = 20.0) -> slice:
         if part.stop - part.start >= max(length, 1)
         for start in np.linspace(part.start, part.stop - length, math.ceil((part.stop - part.start) / length))
     ]
-    if len(starts) < 2:
+    if len(starts) < 2 or length < 2:
         first = starts[0] if starts else 0
         return slice(first, first + length)
-    width = max(1, min(length // _PROBES, 2048))
+    width = min(max(2, length // _PROBES), 2048)
     probes = np.linspace(0, length - width, _PROBES).astype(int)[:, None] + np.arange(width)
-    levels = [np.sort(channel.samples[start + probes].std(axis=1))[1] for start in starts]
+    levels = [_steady_level(channel.samples[start + probes]) for start in starts]
     first = starts[int(np.argmax(levels))]
     return slice(first, first + length)

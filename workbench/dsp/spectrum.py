@@ -18,6 +18,8 @@ _COSINE_TERMS = {
 }
 WINDOWS = tuple(_COSINE_TERMS)
 LINES = (400, 800, 1600, 3200, 6400, 12800, 25600)
+EVERY_LINE = 2**30
+"""As `lines`, asks for one unaveraged spectrum of the whole record."""
 
 _DERIVATIVES = {"displacement": 0, "velocity": 1, "acceleration": 2}
 _SI_UNITS = {"displacement": "m", "velocity": "m/s", "acceleration": "m/s^2"}

@@ -2,6 +2,7 @@
 
 import math
 import re
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,15 +11,21 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.recording import Channel, Samples
 from workbench.dsp.levels import excerpt
 from workbench.dsp.peaks import over_noise, snap
-from workbench.dsp.spectrum import Spectrum, SpectrumSettings, amplitude_spectrum
+from workbench.dsp.spectrum import EVERY_LINE, Spectrum, SpectrumSettings, amplitude_spectrum
 
 MAINS_HZ = (50.0, 60.0)
 SPEED_TOLERANCE = 0.035
 """How far a nameplate or typed speed may be from the true one."""
 
-_HARMONICS = 8
+_HARMONICS = 6
 _STANDS_OUT = 12.0
 """Noise reaches this multiple of its mean power once in 160,000 lines."""
+
+
+class _Line(NamedTuple):
+    frequency_hz: float
+    over_noise: float
+    on_mains: bool
 
 
 def _pulse_times(samples: Samples) -> NDArray[np.float64]:
@@ -46,53 +53,75 @@ def tachometer_rpm(channel: Channel, pulses_per_turn: int = 1) -> float:
     return 60 * channel.rate_hz / float(regular.mean()) / pulses_per_turn
 
 
-def on_mains(frequencies_hz: NDArray[np.float64], resolution_hz: float) -> NDArray[np.bool_]:
-    """Which frequencies cannot be told from a harmonic of either mains frequency."""
-    reach_hz = 0.5 * resolution_hz + 0.0007 * frequencies_hz
-    offsets_hz = [np.abs(frequencies_hz - np.maximum(np.round(frequencies_hz / f), 1) * f) for f in MAINS_HZ]
-    return np.minimum(*offsets_hz) <= reach_hz
+def _on_mains(frequency_hz: float, resolution_hz: float) -> bool:
+    """Whether a line cannot be told from a harmonic of either mains frequency."""
+    offset_hz = min(abs(frequency_hz - max(round(frequency_hz / hz), 1) * hz) for hz in MAINS_HZ)
+    return offset_hz <= 0.3 * resolution_hz + 0.001 * frequency_hz
 
 
-def fine_spectrum(channel: Channel, fmax_hz: float) -> Spectrum:
-    """One unaveraged spectrum of the channel's `excerpt`, as measured."""
-    span = excerpt(channel)
-    return amplitude_spectrum(
-        channel.cut(span.start, span.stop), SpectrumSettings(fmax_hz=fmax_hz, lines=2**30)
-    )
+def _lines_near(spectrum: Spectrum, ratios: Samples, near_hz: float, tolerance: float) -> list[_Line]:
+    """The few highest peaks near a frequency that stand out from the noise."""
+    step_hz = spectrum.resolution_hz
+    low, high = round(near_hz * (1 - tolerance) / step_hz), round(near_hz * (1 + tolerance) / step_hz)
+    bins = np.arange(low, min(high + 1, len(ratios) - 1))
+    values = spectrum.amplitudes
+    bins = bins[
+        (ratios[bins] > _STANDS_OUT) & (values[bins] > values[bins - 1]) & (values[bins] >= values[bins + 1])
+    ]
+    bins = bins[np.argsort(-values[bins])[:4]]
+    found_hz = [snap(spectrum, index * step_hz, 0).frequency_hz for index in bins]
+    return [
+        _Line(hz, float(ratios[index]), _on_mains(hz, step_hz))
+        for hz, index in zip(found_hz, bins, strict=True)
+    ]
 
 
-def shaft_hz_in(spectrum: Spectrum, near_hz: float, tolerance: float = SPEED_TOLERANCE) -> float | None:
-    """The speed near `near_hz` whose harmonics best fit an unaveraged spectrum, if they stand out.
+def _shaft_hz(spectrum: Spectrum, near_hz: float, tolerance: float) -> float | None:
+    """The peak near `near_hz` with the best row of harmonics, in an unaveraged spectrum.
 
     Low harmonics weigh most, since bearing lines can pass for higher ones. Mains lines weigh little,
     since they are harmonics of the synchronous speed, which is just above an induction motor's own.
     """
     step_hz = spectrum.resolution_hz
-    count = min(_HARMONICS, int(spectrum.frequencies_hz[-1] / (near_hz * (1 + tolerance))))
-    if count < 1 or near_hz < 4 * step_hz:
+    if near_hz < 4 * step_hz:
         return None
     ratios = over_noise(spectrum.amplitudes**2, max(41, round(near_hz / step_hz)))
-    orders = np.arange(1, count + 1)
-    steps = math.ceil(4 * count * tolerance * near_hz / step_hz)
-    offsets = np.linspace(-tolerance, tolerance, 2 * steps + 1)
-    places_hz = near_hz * (1 + offsets[:, None]) * orders
-    heights = np.interp(places_hz, spectrum.frequencies_hz, ratios)
-    weights = np.where(on_mains(places_hz, 3 * step_hz), 0.4, 1.0) / np.sqrt(orders)
-    scores = (weights * np.log(np.maximum(heights / 4, 1))).sum(axis=1) * (
-        1 - 0.3 * np.abs(offsets) / tolerance
-    )
-    best = int(scores.argmax())
-    seen = orders[heights[best] > _STANDS_OUT]
-    if 1 not in seen and not (2 in seen and len(seen) > 2):
+    lines = {k: _lines_near(spectrum, ratios, k * near_hz, tolerance) for k in range(1, _HARMONICS + 1)}
+
+    def row(shaft_hz: float) -> dict[int, _Line]:
+        reach_hz = {k: (0.3 + 0.1 * k) * step_hz + 0.001 * k * shaft_hz for k in lines}
+        return {
+            k: x for k in lines for x in lines[k][::-1] if abs(x.frequency_hz - k * shaft_hz) <= reach_hz[k]
+        }
+
+    def score(shaft_hz: float) -> float:
+        return sum(math.log(x.over_noise) * (0.3 if x.on_mains else 1) / k for k, x in row(shaft_hz).items())
+
+    # A faint line needs harmonics. With none at shaft speed, only a very clear one at twice that will do.
+    speeds_hz = [
+        x.frequency_hz for x in lines[1] if x.over_noise > 2 * _STANDS_OUT or len(row(x.frequency_hz)) > 2
+    ]
+    if all(line.on_mains for line in lines[1]):
+        speeds_hz += [
+            x.frequency_hz / 2 for x in lines[2] if x.over_noise > _STANDS_OUT**2 and not x.on_mains
+        ]
+    if not speeds_hz:
         return None
-    found_hz = np.array([snap(spectrum, hz, 0.75 * step_hz).frequency_hz for hz in places_hz[best, seen - 1]])
-    trust = seen**2 * np.minimum(heights[best, seen - 1], 1000) * weights[best, seen - 1] ** 4
-    return float(np.average(found_hz / seen, weights=trust))
+    best_hz = max(speeds_hz, key=score)
+    low = {k: x for k, x in row(best_hz).items() if k <= 2 and not x.on_mains}
+    weights = [k**2 * x.over_noise for k, x in low.items()]
+    return (
+        float(np.average([x.frequency_hz / k for k, x in low.items()], weights=weights)) if low else best_hz
+    )
 
 
 def refine_rpm(channel: Channel, rpm: float, tolerance: float = SPEED_TOLERANCE) -> float | None:
     """The speed that the shaft's lines show near a stated one, or None if they do not stand out."""
     if rpm <= 0:
         return None
-    shaft_hz = shaft_hz_in(fine_spectrum(channel, (_HARMONICS + 1) * rpm / 60), rpm / 60, tolerance)
+    span = excerpt(channel)
+    settings = SpectrumSettings(fmax_hz=(_HARMONICS + 1) * rpm / 60, lines=EVERY_LINE)
+    shaft_hz = _shaft_hz(
+        amplitude_spectrum(channel.cut(span.start, span.stop), settings), rpm / 60, tolerance
+    )
     return shaft_hz and 60 * shaft_hz

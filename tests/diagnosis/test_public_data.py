@@ -1,0 +1,81 @@
+"""One set of defaults on real recordings, as published and as a less careful user would bring them."""
+
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+from tests.diagnosis.cases import CHANGES, PARTS, blind, faults, outcome, tally
+from workbench.files import read_dataset
+
+
+@pytest.fixture(scope="module")
+def records(data):
+    return cache(lambda name: read_dataset(data / name / "records.csv"))
+
+
+def test_cwru(records):
+    answers = [(recording, blind(recording)) for recording in records("cwru")]
+    outcomes = [
+        outcome(recording.label, diagnosis) for recording, diagnosis in answers if recording.label in PARTS
+    ]
+    assert len(outcomes) == 60
+    assert outcomes.count("right") >= 46
+    assert not {"wrong", "missed"} & set(outcomes)
+    assert [diagnosis.findings for recording, diagnosis in answers if recording.label == "healthy"] == [()]
+
+
+def test_mfpt(records):
+    assert tally(records("mfpt")) == {"right": 17}
+
+
+def test_rotor(records):
+    assert len(records("rotor")) == 35
+    for recording in records("rotor"):
+        assert faults(blind(recording)) == (["unbalance"] if recording.label == "unbalance" else []), (
+            recording.name
+        )
+
+
+def test_pump_with_no_baseline_or_bearing(records):
+    assert tally(records("pump")) == {"right": 11, "inconclusive": 12}
+
+
+def test_ims_from_new_to_standstill(records):
+    *running, stopped, also_stopped = records("ims")
+    for recording in running:
+        snapshot, diagnosis = int(recording.columns["snapshot"]), blind(recording)
+        if snapshot < 530:
+            assert not diagnosis.findings, snapshot
+        elif snapshot >= 600:
+            assert faults(diagnosis) == ["outer_race"], snapshot
+    assert blind(stopped).stopped
+    assert blind(also_stopped).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize("chosen", [1, 2, 3])
+def test_the_other_ims_bearings_are_not_blamed_while_all_are_sound(records, chosen):
+    early = [x for x in records("ims") if int(x.columns["snapshot"]) < 530]
+    assert len(early) == 53
+    assert not any(blind(replace(recording, chosen=chosen)).findings for recording in early)
+
+
+@pytest.mark.parametrize("chosen", [0, 2])
+def test_a_sound_pump_is_not_blamed_in_any_direction(records, chosen):
+    for recording in records("pump"):
+        if recording.label == "healthy":
+            assert not blind(replace(recording, chosen=chosen)).findings
+
+
+@pytest.mark.parametrize("change", list(CHANGES)[1:])
+def test_a_poorer_rotor_record_brings_no_wrong_call(records, change):
+    counts = tally(map(CHANGES[change], records("rotor")))
+    assert counts["wrong"] == 0
+    assert counts["right"] >= 18
+
+
+@pytest.mark.parametrize(("change", "least"), [("first two seconds", 44), ("decimated to 4 kHz", 32)])
+def test_a_poorer_cwru_record_brings_no_wrong_call(records, change, least):
+    counts = tally(map(CHANGES[change], records("cwru")))
+    assert counts["wrong"] == 0
+    assert counts["right"] >= least
