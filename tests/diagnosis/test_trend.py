@@ -89,6 +89,12 @@ def test_varying_load_raises_no_alarm(known):
     assert set(states(history, known)) == {"."}
 
 
+def test_load_that_lifts_everything_may_rise_further_than_a_fault():
+    first = [recorded(n) for n in range(6)]
+    assert states([*first, scaled(recorded(6), 2.3), scaled(recorded(7), 3)]) == ".......a"
+    assert states([*first, recorded(6, noise_g=0.07)]) == "......a"
+
+
 @whatever_is_known
 def test_a_change_of_speed_is_no_fault_and_a_fault_after_it_is_seen(known):
     speeds = [1772] * 4 + [2950] * 4 + [1772] * 2
@@ -114,6 +120,26 @@ def test_a_standstill_does_not_spoil_the_baseline(known):
 def test_a_history_that_begins_at_a_standstill_raises_no_alarm(known):
     still = replace(recorded(9, speed_rpm=0, noise_g=0.002, electrical_g=0), rpm=1772.0)
     assert states([still, recorded(0), recorded(1)], known) in ("s..", "...")
+
+
+def test_a_start_within_a_recording_is_left_out():
+    channel = recorded(4, 2.0).channel
+    late = recorded(4).with_channel(
+        replace(channel, samples=channel.samples * np.repeat([0.01, 1], [14_000, 10_000]))
+    )
+    assert states([*map(recorded, range(4)), late]) == "....."
+
+
+def test_a_repair_that_nobody_noted_is_not_a_standstill():
+    assert (
+        states([unstated(recorded(n, unbalance_mass_g=mass)) for n, mass in enumerate((150, 150, 4, 4))])
+        == "...."
+    )
+
+
+def test_a_shaft_at_mains_speed_is_not_taken_for_hum():
+    quiet = [scaled(recorded(n, speed_rpm=3000, speed_wander=0), 0.1) for n in range(2)]
+    assert states([*quiet, recorded(3, speed_rpm=3000, unbalance_mass_g=4, misalignment_mm=1)]) == "..D"
 
 
 def test_zero_speed_and_a_flat_signal_are_standstills():

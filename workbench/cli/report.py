@@ -110,6 +110,7 @@ def run(args: argparse.Namespace) -> Output:
             f"{output}: a spreadsheet follows recordings through time. Give a table with times."
         )
     failures: Failures = []
+    timelines: list[Timeline]
     if args.files:
         pages, timelines = (
             _single_pages(files.read_files(args.files, read_settings(args), show_progress), failures),

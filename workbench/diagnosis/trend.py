@@ -15,12 +15,12 @@ from workbench.diagnosis.trend_running import at_rest, fell_silent, same_speed, 
 _MOST_CAUSES = 3
 
 
+def _lower(one: float | None, other: float | None) -> float | None:
+    return other if one is None else one if other is None else min(one, other)
+
+
 def _stricter(own: Level, fixed: Level) -> Level:
-    alert, danger = (
-        min((level for level in pair if level is not None), default=None)
-        for pair in ((own.alert, fixed.alert), (own.danger, fixed.danger))
-    )
-    return own._replace(alert=alert, danger=danger)
+    return Level(own.value, own.baseline, _lower(own.alert, fixed.alert), _lower(own.danger, fixed.danger))
 
 
 def _sentence(key: str, level: Level, reading: Reading, from_history: bool, impact_hz: float) -> str:
@@ -88,7 +88,9 @@ class Watch:
         """The state at this reading, which the baseline then learns from if it is normal."""
         if reason := self._standstill(reading):
             return Judgement("stopped", reason, unjudged(reading))
-        if self._baselines and all(started(reading, each.reference) for each in self._baselines):
+        if all(
+            not each.standing and started(reading, each.reference, each.count) for each in self._baselines
+        ):
             self._baselines = []
         if not self._baselines:
             self._baselines = [Baseline(reading)]
@@ -167,5 +169,5 @@ def trend(recordings: Sequence[Recording], progress: Progress = silent) -> list[
         readings.append(reading)
         progress(len(readings) / len(order), "Measuring")
     healthy = recordings[order[0]].baseline if order else None
-    judgements = dict(zip(order, judge(readings, healthy=healthy and measure(healthy)), strict=True))
+    judgements = dict(zip(order, judge(readings, healthy=measure(healthy) if healthy else None), strict=True))
     return [judgements[index] for index in range(len(recordings))]

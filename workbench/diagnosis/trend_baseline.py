@@ -1,7 +1,8 @@
 """A point's normal levels at one speed, and the alert and danger levels that follow from them."""
 
 import math
-from collections import defaultdict
+from bisect import insort
+from collections import defaultdict, deque
 from statistics import median
 
 from workbench.diagnosis.severity import SMALL_MACHINE_LIMITS
@@ -11,6 +12,8 @@ from workbench.diagnosis.trend_running import is_hum, most_rise, same_speed
 _ALERT = 2.0
 _DANGER = 4.0
 """Rises of 6 and 12 dB: the least that count, however steady the history."""
+_MOST_LOAD = 1.3
+"""How much higher the alert lies, at about 8 dB, when the whole spectrum has risen together."""
 _CLEARS_AT = 0.75
 """A standing alarm ends only at this share of its level, so that scatter does not switch it on and off."""
 _DEVIATIONS = 3.5
@@ -19,6 +22,7 @@ _ASSUMED_SCATTER = 0.25
 _FIRST_READINGS = 3
 _MOST_READINGS = 60
 _RETURNED = math.log(1.15)
+_QUIETEST = math.log(2)
 
 _ABOVE_NOISE = 5.0
 """Noise exceeds k times its median with probability 2^(−k²): one line in 33 million for 5."""
@@ -40,25 +44,29 @@ class _Series:
     def __init__(self) -> None:
         self._first: list[float] = []
         self._joined: list[float] = []
-        self._waiting: list[float] = []
+        self._waiting: deque[float] = deque(maxlen=_MOST_READINGS)
+        self._home = self._sum = self._squares = 0.0
         self.centre = 0.0
         self.scatter_factor = 1.0
 
     def learn(self, value: float) -> None:
         if len(self._joined) >= _MOST_READINGS or value <= 0:
             return
-        self._waiting.append(math.log(value))
+        self._waiting.append(newest := math.log(value))
         if len(self._first) < _FIRST_READINGS:
-            self._first.append(self._waiting[-1])
-        if self._waiting[-1] > median(self._first) + _RETURNED:
-            del self._waiting[:-_MOST_READINGS]
+            self._first.append(newest)
+            self._home = median(self._first)
+        if newest > self._home + _RETURNED:
             return
-        self._joined += self._waiting
-        self._waiting.clear()
-        count, middle = len(self._joined), median(self._joined)
-        # One very quiet reading says little of how loud a normal one may be.
-        squares = sum(max(each - middle, -math.log(_ALERT)) ** 2 for each in self._joined)
-        variance = (_FIRST_READINGS * _ASSUMED_SCATTER**2 + squares) / (_FIRST_READINGS + count - 1)
+        while self._waiting:
+            # One very quiet reading says little of how loud a normal one may be.
+            insort(self._joined, joining := max(self._waiting.pop(), self._home - _QUIETEST))
+            self._sum += joining
+            self._squares += joining**2
+        count = len(self._joined)
+        middle = (self._joined[count // 2] + self._joined[(count - 1) // 2]) / 2
+        scatter = self._squares - 2 * middle * self._sum + count * middle**2
+        variance = (_FIRST_READINGS * _ASSUMED_SCATTER**2 + scatter) / (_FIRST_READINGS + count - 1)
         self.centre = math.exp(middle)
         self.scatter_factor = math.exp(_DEVIATIONS * math.sqrt(variance * (1 + 1 / count)))
 
@@ -68,7 +76,7 @@ class Baseline:
 
     def __init__(self, reference: Reading) -> None:
         self.reference = reference
-        self._count = 0
+        self.count = 0
         self.standing: set[str] = set()
         """The indicators that were in alarm at both of the last two readings."""
         self._raised: dict[str, State] = {}
@@ -81,10 +89,10 @@ class Baseline:
         self.standing, self._raised = raised.keys() & self._raised.keys(), raised
         if raised:
             return
-        self._count += 1
+        self.count += 1
         for key, value in (*reading.values.items(), ("band", reading.band_rms)):
             self._series[key].learn(value)
-        if self._count <= _FIRST_READINGS:
+        if self.count <= _FIRST_READINGS:
             self._beats += [
                 each._replace(frequency_hz=each.frequency_hz / speed_ratio) for each in reading.beats
             ]
@@ -106,12 +114,12 @@ class Baseline:
         alike = self.measured_alike(reading)
         allowance = (1.0 if alike else 1.5) if same_speed(speed_ratio) else most_rise(speed_ratio)
         in_mm_s = "velocity" in reading.values and "velocity" in self.reference.values
-        levels = {}
+        levels, load = {}, self._load(reading) if alike else 1.0
         for key, value in reading.values.items():
             comparable = self.centre(key) and (
                 alike or key == "kurtosis" or (in_mm_s and key in ("velocity", "1x"))
             )
-            levels[key] = self._level(key, reading, allowance) if comparable else Level(value)
+            levels[key] = self._level(key, reading, allowance, load) if comparable else Level(value)
         levels["impacts"] = self._impacts(reading, speed_ratio)[0] if alike else Level(deepest(reading))
         for key in self.standing.intersection(levels):
             value, usual, alert, danger = levels[key]
@@ -119,12 +127,20 @@ class Baseline:
             levels[key] = Level(value, usual, alert and _CLEARS_AT * alert, danger)
         return levels
 
-    def _level(self, key: str, reading: Reading, allowance: float) -> Level:
+    def _load(self, reading: Reading) -> float:
+        """The rise that the low and the high end of the spectrum share: load lifts both, and a fault one."""
+        key = "velocity" if "velocity" in reading.values else "low"
+        if not (self.centre(key) and self.centre("band")):
+            return 1.0
+        shared = min(reading.values.get(key, 0.0) / self.centre(key), reading.band_rms / self.centre("band"))
+        return min(max(1.0, shared / _ALERT * _MOST_LOAD), _MOST_LOAD)
+
+    def _level(self, key: str, reading: Reading, allowance: float, load: float) -> Level:
         value, centre = reading.values[key], self.centre(key)
         if key == "kurtosis":
             alert = max(_IMPULSIVE_KURTOSIS, 1.5 * centre, self._series[key].scatter_factor * centre)
             return Level(value, centre, alert * min(allowance, 1.5))
-        alert = allowance * centre * max(_ALERT, self._series[key].scatter_factor)
+        alert = allowance * centre * max(_ALERT * load, self._series[key].scatter_factor)
         danger = allowance * centre * _DANGER
         if key in BEARING_LINES:
             alert = max(alert, _ABOVE_NOISE * reading.floors[key], _FAINT * reading.band_rms)
@@ -147,7 +163,7 @@ class Baseline:
     def _impacts(self, reading: Reading, speed_ratio: float) -> tuple[Level, float]:
         """The envelope line that is furthest above what the first readings had there, and its frequency."""
         least = 100 * (1.5 * _FAINT if same_speed(speed_ratio) else _PLAIN)
-        rise = _ALERT if self._count >= _FIRST_READINGS else 1.5 * _ALERT
+        rise = _ALERT if self.count >= _FIRST_READINGS else 1.5 * _ALERT
         shaft_hz = reading.rpm / 60 if reading.rpm else min(reading.tones, default=(0.0,))[0]
         worst = Level(0.0, None, least), 0.0
         for beat in reading.beats:

@@ -24,8 +24,9 @@ _USUAL_UNITS = {"acceleration": "g", "velocity": "mm/s", "displacement": "µm", 
 _FEWEST_SAMPLES = 256
 _LONGEST_S = 20.0
 _BLOCK_S = 0.1
-"""A turn at 600 rpm, so that a fault which strikes on every turn is in every block."""
+"""Or a whole turn, so that a fault which strikes on every turn is in every block."""
 _KNOCK = 2.0
+_PAUSE = 0.2
 _TONES_TO_HZ = 2000.0
 _TONE = 5.0
 _BEAT = 4.0
@@ -35,12 +36,14 @@ _FIRST_LINE = 4
 """Lines below this hold the window's leakage from 0 Hz."""
 
 
-def _without_knocks(channel: Channel) -> Channel:
-    """The longest stretch between knocks: blocks that peak at twice what three quarters stay under.
+def _without_knocks(channel: Channel, rpm: float | None) -> Channel:
+    """The longest stretch between knocks, which peak at twice what three quarters of the blocks do.
 
-    Damage repeats, so it lifts most blocks and none stands out.
+    Damage repeats, so it lifts most blocks and none stands out. A pause in the running is cut out too.
     """
-    count = min(64, int(channel.duration_s / _BLOCK_S), len(channel.samples) // 32)
+    count = min(
+        64, int(channel.duration_s / max(_BLOCK_S, 60 / rpm if rpm else 0)), len(channel.samples) // 32
+    )
     if count < 5:
         return channel
     length = len(channel.samples) // count
@@ -50,7 +53,8 @@ def _without_knocks(channel: Channel) -> Channel:
     steps = np.maximum.reduceat(np.abs(np.diff(channel.samples)), starts)
     knocked = np.zeros(count, dtype=bool)
     for sizes in (peaks, steps):
-        knocked |= sizes > _KNOCK * np.quantile(sizes, 0.75, method="lower")
+        usual = np.quantile(sizes, 0.75, method="lower")
+        knocked |= (sizes > _KNOCK * usual) | (sizes < _PAUSE * usual)
     edges = np.flatnonzero(np.r_[True, knocked, True])
     longest = int(np.argmax(np.diff(edges)))
     first, stop = int(edges[longest]), int(edges[longest + 1]) - 1
@@ -73,9 +77,9 @@ def _steady_part(recording: Recording) -> tuple[Channel, list[str]]:
     part = part.calibrated()
     if quantity := units.quantity(part.unit):
         part = part.converted(_USUAL_UNITS[quantity])
-    steady = _without_knocks(part)
+    steady = _without_knocks(part, recording.rpm)
     if steady is not part:
-        notes.append("A knock that does not repeat was left out.")
+        notes.append("A lone knock or pause was left out.")
     return steady, notes
 
 
@@ -154,7 +158,7 @@ def measure(recording: Recording) -> Reading:
 
 
 def velocity_spectrum(channel: Channel, rpm: float | None, lines: int) -> Spectrum:
-    """To 1000 Hz or ten orders. Lines under the ISO band and the cage's speed hold only drift, and are cut."""
+    """To 1000 Hz or ten orders. Lines under both the ISO band and the cage's speed are cut as drift."""
     low_hz, high_hz = LOW_BAND_HZ
     if rpm:
         low_hz, high_hz = min(low_hz, 0.3 * rpm / 60), max(high_hz, 10 * rpm / 60)

@@ -13,22 +13,28 @@ _MAINS_HZ = (50.0, 60.0)
 _AT_REST = {"g": 0.005, "mm/s": 0.05}
 """Under these rms levels, a signal with no line from a shaft is the sensor's own noise."""
 _QUIET = 0.3
-_SILENT = 0.1
-"""Shares of the running level, about 10 and 20 dB down: further than load moves it."""
+_QUIET_WITHOUT_TONES = 0.2
+_SILENT = 0.03
+"""Shares of the running level: 10 and 14 dB down is beyond load, and 30 dB beyond any repair."""
+_FEW = 3
 _TONE_TOLERANCE = 0.005
 _WIDEST_RATIO = 5.0
 
 
 def is_hum(frequency_hz: float, resolution_hz: float, multiple: int = 1) -> bool:
     """Whether a line is a harmonic of `multiple` times the mains frequency, which holds within 0.2%."""
-    reach_hz = resolution_hz / 2 + 0.002 * frequency_hz
+    reach_hz = resolution_hz / 4 + 0.002 * frequency_hz
     steps_hz = [multiple * mains_hz for mains_hz in _MAINS_HZ]
     return any(abs(frequency_hz - step * max(1, round(frequency_hz / step))) <= reach_hz for step in steps_hz)
 
 
 def seems_idle(reading: Reading) -> bool:
-    """Whether the spectrum has no tone, or hum as its strongest."""
-    return not reading.tones or is_hum(reading.tones[0].frequency_hz, reading.resolution_hz)
+    """Whether the spectrum has no tone, or as its strongest a hum that is not the stated speed too."""
+    if not reading.tones:
+        return True
+    hz, shaft_hz = reading.tones[0].frequency_hz, (reading.rpm or 0) / 60
+    turning = abs(hz - shaft_hz) < _TONE_TOLERANCE * hz + reading.resolution_hz / 4
+    return is_hum(hz, reading.resolution_hz) and not turning
 
 
 @lru_cache(maxsize=64)
@@ -55,11 +61,15 @@ def tone_ratio(reading: Reading, reference: Reading) -> float | None:
     new, old = _shaft_tones(reading), _shaft_tones(reference)
     if not new or not old:
         return None
+    spread_hz = max(reading.resolution_hz, reference.resolution_hz) / 2
+    unmoved = (
+        size**2 for hz, size in old if any(abs(hz - at) <= _TONE_TOLERANCE * at + spread_hz for at, _ in new)
+    )
+    if sum(unmoved) > 0.7 * sum(size**2 for _, size in old):
+        return 1.0
     (new_hz, new_sizes), (old_hz, old_sizes) = np.array(new).T, np.array(old).T
     new_weights, old_weights = (sizes**2 / (sizes @ sizes) for sizes in (new_sizes, old_sizes))
-    reach_hz = _TONE_TOLERANCE * new_hz + max(reading.resolution_hz, reference.resolution_hz) / 2
-    if (np.abs(old_hz[:, None] - new_hz) <= reach_hz).any(axis=1) @ old_weights > 0.7:
-        return 1.0
+    reach_hz = _TONE_TOLERANCE * new_hz + spread_hz
     ratios = (new_hz[:, None] / old_hz).ravel()
     ratios = np.r_[1.0, ratios[(ratios < _WIDEST_RATIO) & (ratios > 1 / _WIDEST_RATIO)]]
     matches = np.abs(ratios[:, None, None] * old_hz[:, None] - new_hz) <= reach_hz
@@ -117,28 +127,26 @@ def fell_silent(reading: Reading, reference: Reading, running_level: float, repa
     if reading.rpm and reference.rpm and reading.rpm < reference.rpm:
         running_level *= (reading.rpm / reference.rpm) ** 2
     share = reading.values["overall"] / running_level
-    if share >= _QUIET:
+    if share >= (_QUIET if reference.tones else _QUIET_WITHOUT_TONES):
         return None
-    if (ratio := tone_ratio(reading, reference)) is not None:
-        # Its tones are still there: it has slowed, or a repair has calmed it, unless next to nothing is left.
-        slowed_or_mended = (repaired or not same_speed(ratio)) and not seems_idle(reading)
-        if slowed_or_mended or share >= _SILENT:
-            return None
-    return (
-        f"The level is {100 * share:.2g}% of the running level: the machine is stopped, or the sensor is off."
-    )
+    # If its tones are still there, it has slowed or been mended, unless next to nothing is left.
+    ratio = None if seems_idle(reading) else tone_ratio(reading, reference)
+    if ratio and (repaired or not same_speed(ratio) or share >= _SILENT):
+        return None
+    level = f"The level is {100 * share:.2g}% of the running level"
+    return f"{level}: the machine is stopped, or the sensor is off."
 
 
-def started(reading: Reading, reference: Reading) -> bool:
-    """Whether `reference` was a standstill that nothing could show, and this is the machine running.
+def started(reading: Reading, reference: Reading, readings: int) -> bool:
+    """Whether the `readings` since `reference` were a standstill that nothing could show at the time.
 
     Noise and tones then appear together, without the impacts that damage would bring.
     """
+    if reading.unit != reference.unit or seems_idle(reading) or (reference.tones and readings > _FEW):
+        return False
+    rise = 1 / _QUIET if seems_idle(reference) else 1 / _SILENT
     return (
-        seems_idle(reference)
-        and not seems_idle(reading)
-        and reading.unit == reference.unit
-        and reading.values["overall"] > 4 * reference.values["overall"]
-        and reading.floors["overall"] > 2 * reference.floors["overall"]
+        reading.values["overall"] > rise * reference.values["overall"]
+        and reading.floors["overall"] > rise / 2 * reference.floors["overall"]
         and all(beat.depth < 25 for beat in reading.beats)
     )

@@ -62,9 +62,9 @@ class TrendPlot(Plot):
         self._ring = pg.ScatterPlotItem(size=17, brush=None, pen=pg.mkPen(colours.SIGNAL, width=2))
         for item in (*self.curves.values(), *self.markers.values(), self._ring):
             self.item.addItem(item, ignoreBounds=True)
-        self.set_legend(())
+        self.set_legend((self.curves[name], name.title()) for name in ("danger", "alert", "baseline"))
         assert self._legend is not None
-        self._legend.setOffset((6, 2))  # Trends rise to the right.
+        self._legend.setOffset((6, 1))  # Trends rise to the right.
         self._legend.setColumnCount(3)
         self.event_lines: list[pg.InfiniteLine] = []
         self.scene().sigMouseClicked.connect(self._clicked)
@@ -104,8 +104,6 @@ class TrendPlot(Plot):
         for state, marker in self.markers.items():
             size = (9 if len(states) < 50 else 6) + (0 if STATE_STYLES[state][1] in "os" else 2)
             marker.setData(pos=self._points[drawn & (states == state) & np.isfinite(table[:, 0])], size=size)
-        levels = [name for name in Level._fields[:0:-1] if np.isfinite(self.curves[name].yData).any()]
-        self.set_legend((self.curves[name], name.title()) for name in levels)
         self._draw_events(timeline.events)
         self.set_message(
             "" if np.isfinite(table[:, 0]).any() else f"{INDICATORS[indicator]} was not measured."
@@ -121,7 +119,7 @@ class TrendPlot(Plot):
                 instant(event.time),
                 pen=pg.mkPen(colours.MARK if event.kind == "repair" else colours.SECOND),
                 label=event.kind.title(),
-                labelOpts={"position": 0.93 if event.kind == "repair" else 0.82, "color": colours.SECOND},
+                labelOpts={"position": 0.7 if event.kind == "repair" else 0.55, "color": colours.SECOND},
             )
             for event in events[-_MOST_MARKERS // 10 :]
         ]
@@ -143,7 +141,8 @@ class TrendPlot(Plot):
         heights = np.concatenate([self._points[:, 1], *(curve.yData for curve in self.curves.values())])
         if len(heights := heights[np.isfinite(heights)]):
             low = heights.min() if self._logarithmic else 0.0
-            self.view.setYRange(low, heights.max() if heights.max() > low else low + 1, padding=0.07)
+            span = heights.max() - low or 1.0
+            self.view.setYRange(low - 0.07 * span, low + 1.3 * span, padding=0)  # The legend goes on top.
 
     def _nearest(self, x: float, y: float) -> int | None:
         pixels = np.hypot(*((self._points - (x, y)) / self.view.viewPixelSize()).T)

@@ -24,7 +24,7 @@ class WaterfallPlot(HeatPlot):
     """The user clicked the row of the measurement with this index."""
 
     def __init__(self, *, theme: Theme | None = None) -> None:
-        super().__init__("", "Frequency (Hz)", "Date", theme=theme)
+        super().__init__("Waterfall", "Frequency (Hz)", "Date", theme=theme)
         self.waterfall: Waterfall | None = None
         self._times: Sequence[datetime] = ()
         self.scene().sigMouseClicked.connect(self._clicked)

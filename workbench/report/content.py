@@ -127,7 +127,7 @@ def _settings(recording: Recording, diagnosis: Diagnosis) -> tuple[tuple[str, st
             f"{speed.rpm:.0f} rpm" + (", from the spectrum" if speed.refined else "") if speed else unknown,
         ),
         ("Machine", ", ".join(str(each) for each in nameplate if each) or unknown),
-        ("Bearing", ", ".join(filter(None, [bearing and bearing.name, *orders])) or unknown),
+        ("Bearing", ", ".join(filter(None, [bearing.name if bearing else "", *orders])) or unknown),
     )
 
 

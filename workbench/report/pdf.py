@@ -164,7 +164,9 @@ class Report:
     def _trend(self, timeline: Timeline, indicator: str) -> Plot:
         plot = self._plot(TrendPlot)
         assert isinstance(plot, TrendPlot)
-        plot.show_trend(timeline, indicator)
+        levels = (each.levels.get(indicator) for each in timeline.judgements)
+        steep = any(level and level.baseline and level.value > 20 * level.baseline for level in levels)
+        plot.show_trend(timeline, indicator, logarithmic=steep)
         return plot
 
     def _spectrum(self, figure: Figure) -> Plot:

@@ -100,8 +100,8 @@ class Condition:
 
     @property
     def order(self) -> tuple[int, float]:
-        """Sorts worst first."""
-        return RANK[self.state], -self.excess
+        """Sorts worst first. Among normal readings, nearness to a level is mostly chance."""
+        return RANK[self.state], -self.excess if self.state in ("alert", "danger") else 0.0
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
@@ -169,7 +170,12 @@ def named_point(db: Connection, site: str, machine: str, point: str) -> Point:
 
 
 def _worst_first(nodes: list[Node]) -> tuple[Node, ...]:
-    return tuple(sorted(nodes, key=lambda node: node.condition.order))
+    """Then by name, with Pump 9 before Pump 10."""
+
+    def order(node: Node) -> tuple[tuple[int, float], str]:
+        return node.condition.order, re.sub(r"\d+", lambda number: number[0].zfill(12), node.name.casefold())
+
+    return tuple(sorted(nodes, key=order))
 
 
 def _branch(kind: Kind, row: Row, children: list[Node]) -> Node:
@@ -184,12 +190,12 @@ def tree(db: Connection) -> tuple[Node, ...]:
     points: dict[int, list[Node]] = defaultdict(list)
     for machine_id, point_id, name, state, reason, since, last, count, excess in db.execute(
         "SELECT machine_id, id, name, state, reason, since, last, count, excess"
-        " FROM point WHERE deleted IS NULL ORDER BY key"
+        " FROM point WHERE deleted IS NULL"
     ):
         condition = Condition(state, reason, time_from(since), time_from(last), count, excess)
         points[machine_id].append(Node("point", point_id, name, condition))
     machines: dict[int, list[Node]] = defaultdict(list)
-    for row in db.execute("SELECT id, site_id, name FROM machine WHERE deleted IS NULL ORDER BY key"):
+    for row in db.execute("SELECT id, site_id, name FROM machine WHERE deleted IS NULL"):
         machines[row["site_id"]].append(_branch("machine", row, points[row["id"]]))
-    sites = db.execute("SELECT id, name FROM site WHERE deleted IS NULL ORDER BY key")
+    sites = db.execute("SELECT id, name FROM site WHERE deleted IS NULL")
     return _worst_first([_branch("site", row, machines[row["id"]]) for row in sites])

@@ -70,5 +70,5 @@ def survey(rows: Iterable["files.Row"], channels_are_points: bool = False) -> Su
             for e in dict.fromkeys(events)
             if e.machine_id == place.machine.id and e.point_id in (None, point_id)
         ]
-        found.timelines.append(judged(place, filed[point_id], own, baseline and measure(baseline)))
+        found.timelines.append(judged(place, filed[point_id], own, measure(baseline) if baseline else None))
     return found

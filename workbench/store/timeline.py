@@ -259,4 +259,4 @@ def load_waterfall(history: History, timeline: Timeline, kind: str) -> Waterfall
             np.maximum.at(
                 decibels[index], nearest[nearest < len(lines)], own[nearest < len(lines)].astype("f4")
             )
-    return Waterfall(newest["resolution_hz"], 10 ** (decibels / 2000), newest["unit"])
+    return Waterfall(newest["resolution_hz"], np.power(10, decibels / 2000, dtype=np.float32), newest["unit"])

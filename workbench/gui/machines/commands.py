@@ -43,7 +43,7 @@ class Commands(QObject):
         ]
         delete = self._action("&Delete", self._delete_node, "Del", tree)
         reports = [
-            self._action("&PDF report…", self.report, "Ctrl+R"),
+            self._action("&PDF report…", self.report, "Ctrl+P"),
             self._action("&Spreadsheet…", self.export),
         ]
         self.menus = [
@@ -112,7 +112,9 @@ class Commands(QObject):
 
     def _entry(self) -> Measurement | Event | None:
         entry, timeline = self._view.journal.entry(), self._view.timeline
-        return timeline and timeline.measurements[entry] if isinstance(entry, int) else entry
+        if isinstance(entry, int):
+            return timeline.measurements[entry] if timeline else None
+        return entry
 
     def _open_entry(self) -> None:
         if isinstance(entry := self._view.journal.entry(), int):

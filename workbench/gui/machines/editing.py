@@ -11,7 +11,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
 from workbench.gui.machines.forms import Form, TimeField
 from workbench.gui.machines.link import link_of
-from workbench.gui.machines.tree import Key, Path
+from workbench.gui.machines.tree import Key, Branch
 from workbench.gui.widgets import dialogs
 from workbench.gui.widgets.fields import Choice
 from workbench.gui.widgets.text import Text, button
@@ -21,7 +21,7 @@ from workbench.store.entries import DEFAULT_SITE, Asset, Event, Measurement, Sit
 from workbench.store.timeline import save_event
 
 
-def add_entry(shell: Shell, kind: register.Kind, path: Path, added: Callable[[Key], object]) -> None:
+def add_entry(shell: Shell, kind: register.Kind, path: Branch, added: Callable[[Key], object]) -> None:
     """Ask for a name, and add a site, a machine of the chosen site or a point of the chosen machine."""
 
     def save(db: Connection, text: str) -> int:
@@ -109,11 +109,12 @@ def show_bin(shell: Shell) -> None:
             chosen = [deleted[index.row()] for index in listing.selectedIndexes()]
             if not chosen:
                 raise WorkbenchError("Choose what to bring back.")
-            link.write(
-                lambda db: [bin.undelete(db, each.table, each.id) for each in chosen],
-                form.succeeded,
-                form.failed,
-            )
+
+            def undelete(db: Connection) -> None:
+                for each in chosen:
+                    bin.undelete(db, each.table, each.id)
+
+            link.write(undelete, form.succeeded, form.failed)
 
         def empty() -> None:
             question = "Remove everything in the bin, with its recordings? This cannot be undone."

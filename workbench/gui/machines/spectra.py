@@ -7,6 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from workbench.core.progress import Progress
+from workbench.diagnosis.trend_reading import BEARING_LINES
 from workbench.gui.machines.link import link_of
 from workbench.gui.widgets.fields import Choice
 from workbench.gui.widgets.text import Notice, Text
@@ -33,6 +34,7 @@ class _SpectraView(QWidget):
         self.kind, self.notice = Choice(), Notice()
         self.controls = QHBoxLayout()
         self.controls.setContentsMargins(10, 4, 10, 4)
+        self.controls.setSpacing(6)
         self.controls.addStretch(1)
         self.add_control("Spectrum", self.kind)
         self.column = QVBoxLayout(self)
@@ -50,10 +52,15 @@ class _SpectraView(QWidget):
             self.controls.insertWidget(self.controls.count() - 1, widget)
 
     def show_timeline(self, timeline: Timeline) -> None:
+        """Another point opens on the spectrum that shows its alarm."""
+        same_point = self.timeline and self.timeline.place.point.id == timeline.place.point.id
         self.timeline, has_velocity = timeline, "velocity" in timeline.indicators()
         self.kind.set_options(
             (title, kind) for kind, title in _KINDS.items() if has_velocity or kind != "velocity"
         )
+        if not same_point and timeline.condition.state in ("alert", "danger"):
+            impacts = timeline.telling_indicators()[0] in (*BEARING_LINES, "impacts", "kurtosis")
+            self.kind.set_value("envelope" if impacts else "velocity" if has_velocity else "measured")
         self._refresh()
 
     def _refresh(self) -> None:
@@ -129,7 +136,6 @@ class Comparison(_SpectraView):
         def work(_: Progress) -> tuple[list["Spectrum | None"], dict[str, tuple["Line", ...]], float | None]:
             from workbench.diagnosis.overlays import line_families
             from workbench.diagnosis.trend_measure import spectra
-            from workbench.diagnosis.trend_reading import BEARING_LINES
 
             front, behind = (load_recording(self._history, each.id) for each in pair)
             families = line_families(front.rpm, front.bearing, front.machine, 1000.0)

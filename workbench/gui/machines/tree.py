@@ -17,8 +17,10 @@ from workbench.store.register import name_key
 
 Key = tuple[str, int]
 """A node's kind and id."""
-Path = tuple[Node, ...]
+Branch = tuple[Node, ...]
 """A site, or a site and a machine, or those and a point."""
+
+_FEW = 20
 
 
 @cache
@@ -30,7 +32,7 @@ def key_of(node: Node) -> Key:
     return node.kind, node.id
 
 
-def path_to(nodes: Sequence[Node], key: Key | None) -> Path:
+def path_to(nodes: Sequence[Node], key: Key | None) -> Branch:
     for node in nodes:
         if key_of(node) == key:
             return (node,)
@@ -42,7 +44,7 @@ def path_to(nodes: Sequence[Node], key: Key | None) -> Path:
 class _Item(QTreeWidgetItem):
     """Its children are made when it is first opened: most of a large site is never looked at."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Branch) -> None:
         node, condition = path[-1], path[-1].condition
         since = f"{condition.since:%Y-%m-%d}" if condition.since and condition.state != "normal" else ""
         super().__init__([node.name, condition.state or "", since])
@@ -74,11 +76,11 @@ class MachineTree(QTreeWidget):
         self.itemExpanded.connect(self._fill)
         self.currentItemChanged.connect(lambda: self.picked.emit())
 
-    def path(self) -> Path:
+    def path(self) -> Branch:
         item = self.currentItem()
         return item.path if isinstance(item, _Item) else ()
 
-    def _matching(self, above: Path, nodes: Sequence[Node]) -> list[_Item]:
+    def _matching(self, above: Branch, nodes: Sequence[Node]) -> list[_Item]:
         def matches(node: Node) -> bool:
             return self._wanted in name_key(node.name) or any(map(matches, node.children))
 
@@ -99,8 +101,12 @@ class MachineTree(QTreeWidget):
     def show_sites(self, sites: Sequence[Node], chosen: Key | None = None) -> None:
         """Keep what is open and chosen, unless `chosen` names another node. At first, choose the worst."""
         opened = [key for key, item in self._items.items() if item.isExpanded()]
-        fallbacks = [chosen, *(key_of(node) for node in reversed(self.path()))]
-        new = [key_of(site) for site in sites if key_of(site) not in self._items]
+        path = [key_of(node) for node in reversed(self.path())]
+        # A large site starts closed, or it would push the other sites' alarms out of sight.
+        fresh = (site for site in sites if self._wanted or key_of(site) not in self._items)
+        new = [
+            key_of(site) for site in fresh if self._wanted or len(sites) == 1 or len(site.children) <= _FEW
+        ]
         scrolled, self.sites = self.verticalScrollBar().value(), sites
         with QSignalBlocker(self):
             self.clear()
@@ -109,13 +115,16 @@ class MachineTree(QTreeWidget):
             for key in (*new, *opened):
                 self._open(key)
             self.verticalScrollBar().setValue(scrolled)
-            fallbacks += [key for key in self._items if key[0] == "machine"][:1] + list(self._items)[:1]
-            for key in fallbacks:
+            for key in filter(
+                None, (chosen, *(each for each in path if each[0] != "site" or not self._wanted))
+            ):
                 for node in path_to(sites, key)[:-1]:
                     self._open(key_of(node))
                 if key in self._items:
                     self.setCurrentItem(self._items[key])
-                    break
+                    return
+            if first := self.topLevelItem(0):
+                self.setCurrentItem(first.child(0) or first)
 
     def find_names(self, text: str) -> None:
         self._wanted = name_key(text)

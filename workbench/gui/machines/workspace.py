@@ -79,8 +79,8 @@ class MachinesWorkspace(Workspace):
                 [("Try again", self.reload), ("Restore a backup…", commands.restore)],
             ),
         }
-        self.pages = QStackedWidget()
-        for page in (QWidget(), self.view, *self.empty.values()):
+        self.pages, self._blank = QStackedWidget(), QWidget()
+        for page in (self._blank, self.view, *self.empty.values()):
             self.pages.addWidget(page)
         middle = column(self.problem, commands.notice, (self.pages, 1))
         column(splitter("columns", (sidebar, 0), (middle, 1), (self.details, 0)), into=self)
@@ -141,7 +141,7 @@ class MachinesWorkspace(Workspace):
         if not path:
             self.shell.jobs.cancel("machines point")
             self.details.hide()
-            self.pages.setCurrentWidget(self.pages.widget(0) if self.tree.sites else self.empty["history"])
+            self.pages.setCurrentWidget(self._blank if self.tree.sites else self.empty["history"])
             return
         worst = next(iter(path[-1].points()), None)
 
