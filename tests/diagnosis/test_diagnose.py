@@ -231,6 +231,18 @@ def test_a_long_record_is_judged_where_the_fault_is_and_says_so():
     assert "20 s of this 1:20 record, from 0:40" in diagnosis.caveats[-1]
 
 
+def test_one_hard_knock_hides_no_damage():
+    samples = simulate(Motor(outer_race_g=0.4), 3).channel.samples + 100 * ringing([1.5])
+    assert faults(diagnose(recording_of(samples))) == ["outer_race"]
+
+
+def test_hum_from_a_stopped_machine_is_not_health():
+    assert (
+        "no sign of a turning shaft"
+        in diagnose(recording_of(0.01 * (noise() + sine(50) + sine(150)))).headline
+    )
+
+
 def test_a_jump_at_a_gap_is_not_analysed():
     sound = simulate(Motor(), 6)
     samples = sound.channel.samples + 5 * (np.arange(6 * RATE_HZ) >= RATE_HZ)

@@ -8,6 +8,7 @@ from workbench.diagnosis.result import Finding, Line, Strength
 from workbench.diagnosis.sources import Rates
 from workbench.diagnosis.trains import Train
 from workbench.dsp.envelope import Band
+from workbench.dsp.speed import SPEED_TOLERANCE
 
 _REPLACE = "Plan to replace the bearing, and measure again within a week to see how fast it grows."
 _NEXT_STEPS = {
@@ -33,10 +34,12 @@ def _match(part: str, rate_hz: float, rates: Rates) -> str:
     return f"within {max(abs(offset), 0.001):.1%} of {line_name(part)}"
 
 
-def _strength(part: str, train: Train) -> Strength:
+def _strength(part: str, train: Train, rates: Rates) -> Strength:
     if part == "bearing":
         return "moderate" if train.depth >= 0.8 else "weak"
-    if train.depth >= 0.8 and train.depths.all() and part != "cage":
+    # While the speed is unconfirmed, a rate near a whole order may yet be the shaft's.
+    apart = rates.speed.refined or not rates.on_shaft(train.rate_hz, SPEED_TOLERANCE)
+    if train.depth >= 0.8 and train.depths.all() and part != "cage" and apart:
         return "strong"
     return "moderate" if train.depth >= 0.6 else "weak"
 
@@ -62,7 +65,9 @@ def train_finding(part: str, train: Train, rates: Rates, growth: float | None) -
     if growth:
         evidence += f" They are {'over 10' if growth > 10 else f'{growth:.1f}'} times the baseline's size."
     band = train.modulation.band
-    return Finding(part, _strength(part, train), evidence, _NEXT_STEPS[part], "envelope", tuple(lines), band)
+    return Finding(
+        part, _strength(part, train, rates), evidence, _NEXT_STEPS[part], "envelope", tuple(lines), band
+    )
 
 
 def bursts_finding(part: str, bursts: Bursts, rates: Rates) -> Finding:

@@ -16,7 +16,7 @@ from workbench.dsp.spectrum import (
     measured_quantity,
     velocity_rms_mm_s,
 )
-from workbench.dsp.speed import refine_rpm
+from workbench.dsp.speed import on_mains, refine_rpm
 
 FEWEST_SAMPLES = 64
 FEWEST_TURNS = 6
@@ -64,9 +64,11 @@ def _is_steady(channel: Channel, speed: Speed) -> bool:
 
 
 def _has_tones(channel: Channel) -> bool:
-    """Whether the spectrum has any line, as that of a turning machine does."""
+    """Whether the spectrum has any line that is not mains hum, as that of a turning machine does."""
     spectrum = amplitude_spectrum(channel, SpectrumSettings(lines=EVERY_LINE))
-    return bool(over_noise(spectrum.amplitudes[3:] ** 2, 201).max() > np.log(len(spectrum.amplitudes)) + 20)
+    ratios = over_noise(spectrum.amplitudes[3:] ** 2, 201)
+    tones_hz = spectrum.frequencies_hz[3:][ratios > np.log(len(ratios)) + 20]
+    return not all(on_mains(hz, 12 * spectrum.resolution_hz) for hz in tones_hz)
 
 
 def speed_check(channel: Channel, speed: Speed | None) -> Check:

@@ -5,6 +5,7 @@ power give every harmonic a depth near 2q. A sound bearing's load swells smoothl
 which gives a first harmonic and little more.
 """
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,7 +18,7 @@ from workbench.dsp.kurtogram import impulsiveness
 from workbench.dsp.peaks import running_median
 
 HARMONICS = 4
-WHITENINGS: tuple[Whitening, ...] = ("none", "tones")
+_WHITENINGS: tuple[Whitening, ...] = ("none", "tones")
 
 _SMEAR = 0.004
 """Slip and a wandering speed spread a line over about this fraction of its frequency, either way."""
@@ -38,6 +39,9 @@ class Modulation:
         self.step_hz = demodulator.resolution_hz
         envelope = demodulator.squared_envelope(band, fmax_hz)
         self.impulsiveness = impulsiveness(envelope)
+        # One hard knock would raise the noise everywhere. What repeats is in most fifths of the record.
+        ceiling = 3 * np.median([piece.max(initial=0) for piece in np.array_split(envelope, 5)])
+        np.minimum(envelope, ceiling, out=envelope)
         depths = demodulator.modulation(envelope, fmax_hz) / max(float(envelope.mean()), 1e-30)
         self._power = depths.astype(np.float64) ** 2
         width = max(41, round(1.5 * shaft_hz / self.step_hz))
@@ -101,7 +105,7 @@ class Train:
     @cached_property
     def depth(self) -> float:
         """The geometric mean of the first harmonic and the others together: large only for impacts."""
-        return float(np.sqrt(self.depths[0] * np.linalg.norm(self.depths[1:])))
+        return math.sqrt(self.depths[0] * math.hypot(*self.depths[1:]))
 
     @property
     def sharpness(self) -> float:
@@ -116,10 +120,6 @@ class Train:
         return float(np.linalg.norm(pairs) / np.linalg.norm(self.depths[:2]))
 
 
-def train_at(modulation: Modulation, rate_hz: float) -> Train:
-    return Train(rate_hz, modulation.depths(rate_hz * np.arange(1, HARMONICS + 1)), modulation)
-
-
 def _slowest(train: Train, lowest_hz: float) -> Train:
     """The slower train that this one is only every nth harmonic of, or itself."""
     size = float(train.depths[:2].mean())
@@ -127,16 +127,20 @@ def _slowest(train: Train, lowest_hz: float) -> Train:
     for divisor in divisors[train.modulation.depths(train.rate_hz / divisors) > 0]:
         between = np.delete(np.arange(1, 2 * divisor), divisor - 1) * train.rate_hz / divisor
         if np.mean(train.modulation.depths(between) > 0.6 * size) >= 0.7:
-            return train_at(train.modulation, train.rate_hz / int(divisor))
+            rate_hz = train.rate_hz / int(divisor)
+            return Train(
+                rate_hz, train.modulation.depths(rate_hz * np.arange(1, HARMONICS + 1)), train.modulation
+            )
     return train
 
 
 def _distinct(trains: Iterable[Train]) -> list[Train]:
     """The deepest showing of each rate and whitening, deepest first."""
     kept: list[Train] = []
-    for train in sorted(trains, key=lambda train: -train.depth):
-        alike = (other for other in kept if other.whitened == train.whitened)
-        if train.depth >= _FAINTEST and all(abs(train.rate_hz / x.rate_hz - 1) > _SMEAR for x in alike):
+    seen_hz: dict[bool, list[float]] = {False: [], True: []}
+    for train in sorted((x for x in trains if x.depth >= _FAINTEST), key=lambda x: -x.depth):
+        if all(abs(train.rate_hz / hz - 1) > _SMEAR for hz in seen_hz[train.whitened]):
+            seen_hz[train.whitened].append(train.rate_hz)
             kept.append(train)
     return kept
 
@@ -165,6 +169,6 @@ def bands(demodulator: Demodulator, fault_hz: float) -> Iterator[Band]:
             edges += [(i * width_hz / 2, (i + 2) * width_hz / 2) for i in range(2 * count - 1)]
     least = _EMPTY * demodulator.rms(Band(0, nyquist_hz))
     for low_hz, high_hz in edges:
-        for whitening in WHITENINGS:
+        for whitening in _WHITENINGS:
             if demodulator.rms(band := Band(low_hz, high_hz, whitening)) > least:
                 yield band

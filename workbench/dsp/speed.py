@@ -53,7 +53,7 @@ def tachometer_rpm(channel: Channel, pulses_per_turn: int = 1) -> float:
     return 60 * channel.rate_hz / float(regular.mean()) / pulses_per_turn
 
 
-def _on_mains(frequency_hz: float, resolution_hz: float) -> bool:
+def on_mains(frequency_hz: float, resolution_hz: float) -> bool:
     """Whether a line cannot be told from a harmonic of either mains frequency."""
     offset_hz = min(abs(frequency_hz - max(round(frequency_hz / hz), 1) * hz) for hz in MAINS_HZ)
     return offset_hz <= 0.3 * resolution_hz + 0.001 * frequency_hz
@@ -71,7 +71,7 @@ def _lines_near(spectrum: Spectrum, ratios: Samples, near_hz: float, tolerance: 
     bins = bins[np.argsort(-values[bins])[:4]]
     found_hz = [snap(spectrum, index * step_hz, 0).frequency_hz for index in bins]
     return [
-        _Line(hz, float(ratios[index]), _on_mains(hz, step_hz))
+        _Line(hz, float(ratios[index]), on_mains(hz, step_hz))
         for hz, index in zip(found_hz, bins, strict=True)
     ]
 
