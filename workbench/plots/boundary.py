@@ -1,11 +1,12 @@
 """Windows as points over a classifier's decision regions."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter
+from PySide6.QtGui import QBrush, QFontMetrics, QKeyEvent, QPainter, QPen
 from PySide6.QtWidgets import QApplication
 
 from workbench.core.recording import Samples
@@ -62,10 +63,9 @@ class BoundaryPlot(Plot):
     def set_trail(self, points: Samples) -> None:
         """New windows, oldest first. The newest is large and the rest fade."""
         self._trail = np.asarray(points, float).reshape(-1, 2)
-        ages = np.linspace(1, 0, len(self._trail), endpoint=False)[::-1].tolist()
-        sizes = [self._scaled(16 if age == 1 else 5 + 5 * age) for age in ages]
-        brushes = [pg.mkBrush(translucent(self.theme.text, 0.1 + 0.9 * age**2)) for age in ages]
-        self.trail.setData(pos=self._trail, size=sizes, brush=brushes, pen=pg.mkPen(self.theme.background))
+        ages, brushes, pen = _fading(len(self._trail), self.theme)
+        sizes = np.round(np.where(ages == 1, 16, 5 + 5 * ages) * self._scaled(10) / 10)
+        self.trail.setData(pos=self._trail, size=sizes, brush=brushes, pen=pen)
         if not self._zoomed:
             self.reset_view()
 
@@ -212,6 +212,14 @@ class BoundaryPlot(Plot):
         index = self._nearest(place.x(), place.y())
         if index is not None and event.button() == Qt.MouseButton.LeftButton:
             self._pick(index)
+
+
+@lru_cache(maxsize=64)
+def _fading(count: int, theme: Theme) -> tuple[Samples, list[QBrush], QPen]:
+    """pyqtgraph renders a marker anew for each brush and pen object that it has not seen."""
+    ages = np.linspace(1, 0, count, endpoint=False)[::-1]
+    brushes = [pg.mkBrush(translucent(theme.text, 0.1 + 0.9 * age**2)) for age in ages.tolist()]
+    return ages, brushes, pg.mkPen(theme.background)
 
 
 def _area(grid: Grid) -> QRectF:

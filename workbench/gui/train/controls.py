@@ -8,12 +8,14 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.features.registry import FEATURES
 from workbench.features.setting import Setting
+from workbench.gui.train.network_choice import NetworkChoice
 from workbench.gui.train.trainer import Trainer
 from workbench.gui.widgets.fields import Choice, NumberField, Slider
 from workbench.gui.widgets.panels import SidePanel, row
 from workbench.gui.widgets.text import Text, button, em, tooltip
+from workbench.gui.workspace import Shell
 from workbench.learn.explore.comparisons import paired
-from workbench.learn.explore.experiment import VIEWS
+from workbench.learn.explore.experiment import VIEWS, is_number
 from workbench.learn.method import RATE, WINDOW, Method, parse_method
 from workbench.learn.registry import CLASSIFIERS
 
@@ -38,9 +40,9 @@ def _words(name: str) -> str:
 class Controls(SidePanel):
     data_chosen = Signal(object)
 
-    def __init__(self, trainer: Trainer) -> None:
+    def __init__(self, shell: Shell, trainer: Trainer) -> None:
         super().__init__()
-        self._trainer = trainer
+        self._shell, self._trainer = shell, trainer
         top = self.section("Data")
         self.data = top.add("Learn from", Choice())
         self.split = top.add("Test on", Choice())
@@ -123,7 +125,7 @@ class Controls(SidePanel):
         # The papers' own sliders come first, and the seldom needed fields last.
         order = sorted(
             method.settings,
-            key=lambda each: (each in (WINDOW, RATE), not each.grid, each.paper is None, bool(each.choices)),
+            key=lambda each: (each in (WINDOW, RATE), not each.grid, each.paper is None, not is_number(each)),
         )
         self.fields = {each.name: self._field(each) for each in order}
         previous: QWidget = self.classifier
@@ -138,6 +140,9 @@ class Controls(SidePanel):
         if setting.choices:
             field = Choice((_words(each), each) for each in setting.choices)
             field.chosen.connect(self._setter(setting))
+        elif not is_number(setting):
+            field = NetworkChoice(self._shell)
+            field.changed.connect(self._setter(setting))
         elif setting in (WINDOW, RATE):
             field = NumberField(low=setting.low, high=setting.high)
             field.changed.connect(self._setter(setting))
@@ -202,7 +207,7 @@ class Controls(SidePanel):
     @staticmethod
     def _handed_back(method: Method) -> Method:
         return method.with_values(
-            **{each.name: None for each in method.settings if not each.choices and each is not RATE}
+            **{each.name: None for each in method.settings if is_number(each) and each is not RATE}
         )
 
     def _tune(self) -> None:

@@ -70,7 +70,3 @@ class ResultTable(QTreeWidget):
         for column in range(len(cells)):
             item.setToolTip(column, tooltip(tip))
         return item
-
-    def rows(self) -> list[list[str]]:
-        items = filter(None, map(self.topLevelItem, range(self.topLevelItemCount())))
-        return [[item.text(column) for column in range(self.columnCount())] for item in items]

@@ -155,7 +155,9 @@ class Trainer(QObject):
     def _previewed(self, preview: Preview) -> None:
         if self.picture is not None and self.evaluation is None:
             if not self.current:
-                self._draw(replace(preview.scene, caption=self.picture.scene.caption))
+                self._draw(
+                    replace(preview.scene, caption=preview.scene.caption or self.picture.scene.caption)
+                )
             self.previewed.emit(preview.scores)
 
     def _fitted(self, picture: Picture) -> None:
@@ -173,8 +175,9 @@ class Trainer(QObject):
     def _scored(self, evaluation: Evaluation) -> None:
         self._show_answers(evaluation)
         experiment = self.experiment
-        if self.dragging:
+        if self.dragging or self._lagging():
             self._started = False
+            self._start()
         else:
             self._submit("Calibrating", lambda step: _call("stages.model", experiment, step), self._trained)
 
@@ -183,9 +186,15 @@ class Trainer(QObject):
         delta = self.experiment.method.values.get("delta")
         self.evaluation = evaluation if delta is None else evaluation.at_delta(delta)
         scene = _call("scenes.marked", self.picture.scene, self.evaluation)
-        lagging = scene.neighbourhood is None and delta != self.picture.method.values.get("delta")
-        self._draw(replace(scene, preview=lagging and delta is not None))
+        self._draw(replace(scene, preview=self._lagging()))
         self.changed.emit()
+
+    def _lagging(self) -> bool:
+        """Whether the regions on a plane of two features are still those of an earlier δ."""
+        delta, picture = self.experiment.method.values.get("delta"), self.picture
+        if delta is None or picture is None or picture.scene.neighbourhood is not None:
+            return False
+        return delta != picture.method.values["delta"]
 
     def _detected(self, result: tuple[Model, Scene]) -> None:
         self._draw(result[1])

@@ -50,7 +50,7 @@ class TrainWorkspace(Workspace):
         self.trainer = Trainer(shell, self)
         self._sets: dict[str, tuple[Recording, ...]] = {}
         self._pages: dict[str, Any] = {}
-        self.recordings, self.controls = RecordingList(shell), Controls(self.trainer)
+        self.recordings, self.controls = RecordingList(shell), Controls(shell, self.trainer)
         self.lesson, self.scores, self.notice = LessonBar(), ScoreBar(self.trainer), Notice()
         self.remedy = button("", self._remedy)
         self.notice.row.addWidget(self.remedy)
@@ -86,6 +86,7 @@ class TrainWorkspace(Workspace):
             module = import_module(f"workbench.gui.train.{name}_page")
             self._pages[name] = getattr(module, f"{name.title()}Page")(self.shell, self.trainer)
             self.tabs.widget(list(PAGES).index(name)).layout().addWidget(self._pages[name])  # type: ignore[union-attr]
+            self._pages[name].show()
         return self._pages[name]
 
     def show_page(self, name: str) -> Any:
@@ -247,7 +248,8 @@ class TrainWorkspace(Workspace):
             self.remedy.setText("Train a detector of change" if self._only_healthy() else "Try again")
             self.notice.say(trainer.problem, "info" if trainer.problem == CANCELLED else "error")
         elif source := trainer.evaluation or trainer.model:
-            notes = [*(trainer.picture.notes if trainer.picture else ()), *source.notes]
+            own = trainer.picture.notes if trainer.picture else ()
+            notes = [*own, *(each for each in source.notes if not (own and "by recording" in each))]
             more = [f"…and {len(notes) - MOST_NOTES} more: point here to read them."] * (
                 len(notes) > MOST_NOTES
             )

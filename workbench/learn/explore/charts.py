@@ -5,15 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench.core.progress import Progress
-from workbench.learn.explore.experiment import Experiment
+from workbench.learn.explore.experiment import Experiment, is_number
 from workbench.learn.method import Method
 
 
 def mapped_settings(method: Method) -> tuple[str, str] | None:
     """The two sliders that a score map sweeps: d with the classifier's first, or the SVM's two."""
-    names = [
-        each.name for each in method.settings if not each.choices and each.name not in ("window", "rate")
-    ]
+    names = [each.name for each in method.settings if is_number(each) and each.name not in ("window", "rate")]
     if "d" in names:
         return ("d", names[1]) if len(names) > 1 else None
     return ("c", "sigma") if "sigma" in names else None
@@ -67,7 +65,7 @@ CHARTS = {
     ),
     "delta": Chart(
         "δ curve",
-        "SRC is slow but robust, so it decides only where the ELM's two largest outputs differ by less than δ.",
+        "SRC is slow, so it decides only where the ELM's two largest outputs differ by less than δ.",
         lambda asked, chosen: _without(asked, "delta") if "delta" in asked.values else None,
         ("Only the ELMSRC classifier has a threshold δ.", "cohog-elmsrc"),
     ),

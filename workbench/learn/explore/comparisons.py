@@ -54,7 +54,11 @@ def line_up(name: str, asked: Method, fitted: Method) -> list[Method]:
     if name == "methods":
         return [parse_method(each) for each in ("vta", "cohog-elmsrc", "spectrum-lda", "auto")]
     if name == "features":
-        pairings = [(features, method.classifier) for features in FEATURES]
+        pairings = [
+            (features, method.classifier)
+            for features, kind in FEATURES.items()
+            if all(each.name != "network" for each in kind.settings)
+        ]  # A comparison downloads nothing.
     else:
         pairings = [(method.features, classifier) for classifier in CLASSIFIERS]
     return [

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from workbench.core.recording import Recording
+from workbench.features.setting import Setting
 from workbench.learn.method import Method, parse_method
 
 if TYPE_CHECKING:
@@ -19,6 +20,10 @@ View = str | tuple[str, str]
 VIEWS = {"discriminant": "Discriminants", "pca": "Principal components", "tsne": "t-SNE"}
 EXAMPLE = "example"
 """The column that names the example which a simulated recording belongs to."""
+
+
+def is_number(setting: Setting) -> bool:
+    return not setting.choices and not isinstance(setting.default, str)
 
 
 @dataclass(frozen=True, eq=False)

@@ -58,7 +58,8 @@ def reduced(study: Study, method: Method) -> Reduced:
         components = Components.learn(features, COMPONENTS)
         return Reduced(components.project(features), components.axes)
 
-    return study.remember("features", ("reduced", *feature_key(study, method)), compute)
+    key = ("reduced", *feature_key(study, method))
+    return compute() if "d" in method.values else study.remember("features", key, compute)
 
 
 def discriminants(values: Samples, classes: Indices) -> Samples:

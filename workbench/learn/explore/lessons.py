@@ -22,9 +22,9 @@ LESSONS = {
     "vta": (
         Step(
             "A signal as texture",
-            "Each point is one window of vibration, turned into levels from 0 to 255. The sums and differences "
-            "of samples d apart give two numbers, variance and correlation. Click a point of each class and "
-            "compare their signals.",
+            "Each point is one window of vibration, turned into levels from 0 to 255. The sums and "
+            "differences of samples d apart give two numbers, variance and correlation. Click a point of "
+            "each class and compare their signals.",
             settings=_PAPER,
         ),
         Step(
@@ -46,8 +46,9 @@ LESSONS = {
         ),
         Step(
             "The kernel width σ",
-            "Only the ringed support vectors shape the boundary. This σ is tiny, so the boundary wraps itself "
-            "around single windows. Drag σ to the right, and watch the boundary relax and the scores change.",
+            "Only the ringed support vectors shape the boundary. This σ is tiny, so the boundary wraps "
+            "itself around single windows. Drag σ to the right, and watch the boundary relax and the scores "
+            "change.",
             settings={"d": 1, "sigma": 0.02},
         ),
         Step(
@@ -68,9 +69,9 @@ LESSONS = {
         ),
         Step(
             "An honest score",
-            "The paper reports 99.7% on windows set aside from its own data. Shuffling windows puts parts of "
-            "one recording on both sides of the test. Compare that score with the one by recording beside it, "
-            "then open recordings of your own.",
+            "The paper reports 99.7% on windows set aside from its own data. Shuffling windows puts parts "
+            "of one recording on both sides of the test. Compare that score with the one by recording "
+            "beside it, then open recordings of your own.",
             split="windows",
         ),
     ),
@@ -83,22 +84,23 @@ LESSONS = {
         ),
         Step(
             "What each fault looks like",
-            "Impacts ring the housing and draw upright streaks in the scalogram, so each fault leaves its own "
-            "pattern of counts.",
+            "Impacts ring the housing and draw upright streaks in the scalogram, so each fault leaves its "
+            "own pattern of counts.",
             "charts",
             "means",
         ),
         Step(
             "Clusters without labels",
-            "The first plot was turned to part the classes. t-SNE never sees the labels: clusters that appear "
-            "here are in the features themselves.",
+            "The first plot was turned to part the classes. t-SNE never sees the labels: clusters that "
+            "appear here are in the features themselves.",
             "charts",
             "tsne",
         ),
         Step(
             "Two classifiers",
             "The ELM answers at once. Where its two largest outputs differ by less than δ, SRC rebuilds the "
-            "window from training windows and decides instead; those are boxed. Drag δ: nothing is retrained.",
+            "window from training windows and decides instead; those are boxed. Drag δ: nothing is "
+            "retrained.",
             settings={"delta": 1.0},
         ),
         Step(
@@ -117,8 +119,9 @@ LESSONS = {
         ),
         Step(
             "What has it learned?",
-            "Here each load is left out in turn. On real data these features recognise the very bearing they "
-            "were trained on, and fail on another. For a machine it has not seen, choose the preset Automatic.",
+            "Here each load is left out in turn. On real data these features recognise the very bearing "
+            "they were trained on, and fail on another. For a machine it has not seen, choose the preset "
+            "Automatic.",
             split="load",
         ),
     ),

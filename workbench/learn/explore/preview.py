@@ -14,12 +14,12 @@ from workbench.learn.explore.experiment import View
 from workbench.learn.explore.layouts import COMPONENTS, feature_key, reduced
 from workbench.learn.explore.regions import decide_grid, decided_regions, grid_for, support_flags
 from workbench.learn.explore.scene import Indices, Scene
-from workbench.learn.explore.scenes import feature_scene, layout_scene
+from workbench.learn.explore.scenes import feature_scene, shaded_scene
 from workbench.learn.fitted import Fitted, Scaler
 from workbench.learn.method import Method
 from workbench.learn.registry import CLASSIFIERS
+from workbench.learn.sampling import thinned
 from workbench.learn.scores import Scores, score
-from workbench.learn.selection import thinned
 from workbench.learn.splits import Fold, Split
 from workbench.learn.study import Study
 
@@ -52,11 +52,14 @@ def few_folds(windows: Windows, split: Split) -> list[Fold]:
 def _inputs(study: Study, method: Method, view: View) -> tuple[Scene, Samples, Scaler]:
     """Many features give way to their leading components, which keep the distances between windows."""
 
+    if view == "tsne" and "d" in method.values:
+        view = "pca"  # t-SNE takes seconds, and each d would need its own.
+
     def compute() -> tuple[Scene, Samples, Scaler]:
         values = study.features(method)
-        scene = feature_scene(study, method) if values.shape[1] == 2 else layout_scene(study, method, view)
+        scene = feature_scene(study, method) if values.shape[1] == 2 else shaded_scene(study, method, view)
         if values.shape[1] <= COMPONENTS:
-            return scene, values, Scaler.learn([values], [all(kind.alike for kind in method.kinds)])
+            return scene, values, Scaler.learn([values], [all(method.alike)])
         values = reduced(study, method).values
         return scene, values, Scaler(*(np.full(values.shape[1], each, np.float32) for each in (0, 1)))
 
@@ -86,14 +89,14 @@ def _preview(study: Study, method: Method, split: str, view: View) -> Preview:
     def fit_on(rows: Indices) -> Fitted:
         classifier = CLASSIFIERS[method.classifier].build(method.values)
         classifier.fit(scaler.transform(inputs[rows]), windows.classes[rows])
-        return Fitted(method, len(study.labels), (), scaler, classifier)
+        return Fitted(method, len(study.labels), (), scaler, classifier, rows=rows)
 
     predicted = np.full(len(windows), -1, np.intp)
     if inputs.shape[1] == 2:
         rows = thinned(windows, study.labelled_rows(method), TRAINING_WINDOWS)
         fitted = fit_on(rows)
         grid = grid_for(fitted, scene.points, _COARSENESS)
-        support = support_flags(fitted, rows, study.labelled_rows(method))
+        support = support_flags(fitted, study.labelled_rows(method))
         scene = replace(scene, regions=decided_regions(fitted, grid), support=support)
         for fold in folds:
             fitted = fit_on(fold.train)

@@ -51,7 +51,7 @@ def neighbourhood(points: Samples) -> Neighbourhood:
     return Neighbourhood(grid, np.reshape(nearest, grid.shape), closeness.reshape(grid.shape))
 
 
-def support_flags(fitted: Fitted, trained: Indices, shown: Indices) -> Flags | None:
-    """Which of the windows `shown` are support vectors, if an SVM was fitted on the windows `trained`."""
+def support_flags(fitted: Fitted, shown: Indices) -> Flags | None:
+    """Which of the windows `shown` are support vectors, if the classifier is an SVM."""
     support = getattr(fitted.classifier, "support_", None)
-    return None if support is None else np.isin(shown, trained[support])
+    return None if support is None or fitted.rows is None else np.isin(shown, fitted.rows[support])

@@ -48,7 +48,7 @@ def projection_scene(projection: Projection, classes: Indices, labels: Sequence[
 
 
 def layout_scene(study: Study, method: Method, view: View, progress: Progress = silent) -> Scene:
-    """The windows on a plane, ready to be shaded by their answers."""
+    """The windows on a plane, whatever the number of their features."""
 
     def compute() -> Scene:
         projection, words = layout(study, method, view, progress)
@@ -56,6 +56,12 @@ def layout_scene(study: Study, method: Method, view: View, progress: Progress = 
         return replace(scene, caption=words, neighbourhood=neighbourhood(scene.points))
 
     return study.remember("features", ("layout", view, *feature_key(study, method)), compute)
+
+
+def shaded_scene(study: Study, method: Method, view: View, progress: Progress = silent) -> Scene:
+    """The same, with a caption that says what its shading will mean."""
+    scene = layout_scene(study, method, view, progress)
+    return replace(scene, caption=f"{scene.caption} {_NEAREST}")
 
 
 def fitted_scene(
@@ -69,10 +75,9 @@ def fitted_scene(
         margin = " Thin lines: the margin." * (regions.margin is not None)
         scene = replace(scene, regions=regions, caption=_OWN_REGIONS + margin)
     else:
-        scene = layout_scene(study, method, view, progress)
-        scene = replace(scene, caption=f"{scene.caption} {_NEAREST}")
+        scene = shaded_scene(study, method, view, progress)
     assert scene.rows is not None
-    support = support_flags(fitted, study.labelled_rows(method), scene.rows)
+    support = support_flags(fitted, scene.rows)
     return replace(scene, title=method.title, support=support)
 
 

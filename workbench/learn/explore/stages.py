@@ -38,10 +38,13 @@ def picture(experiment: Experiment, progress: Progress) -> Picture:
     notes: tuple[str, ...] = ()
     try:
         study.split(method, split)
-    except Unscorable as error:
+    except Unscorable:
         if split != RECORDING:
             raise
-        split, notes = WINDOWS, (f"{error.reasons} Add recordings for a score that can be trusted.",)
+        split = WINDOWS
+        notes = (
+            "There are too few recordings to hold any out. Add recordings of each class for a score that can be trusted.",
+        )
     if method.kinds:
         study.features(method, progress=portion(progress, 0, 0.4))
     fitted = fit(study, method, None, split, portion(progress, 0.4, 0.9))
