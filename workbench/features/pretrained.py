@@ -71,7 +71,7 @@ def _load(path: Path, modified_ns: int) -> Weights:
 
 
 class PretrainedActivations(WindowFeatures):
-    """Windows to the 1024 pooled outputs of a frozen network. `network` is the hub's ResNet-18, or a folder."""
+    """Windows to the 1024 pooled outputs of a frozen `network`: the hub's ResNet-18, or a folder."""
 
     def __init__(self, network: str = HUB_NETWORK, wavelet: str = MORLET) -> None:
         self.network = network

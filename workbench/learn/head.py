@@ -39,7 +39,7 @@ class Head(ArrayClassifier):
         for start in range(0, len(order), size):
             rows = order[start : start + size]
             network.set_params(batch_size=min(BATCH, len(rows))).partial_fit(
-                features[rows], labels[rows], self.classes_
+                features[rows], labels[rows], classes=self.classes_
             )
             self.hidden_weights_, self.output_weights_ = network.coefs_
             self.hidden_biases_, self.output_biases_ = network.intercepts_

@@ -44,7 +44,7 @@ def _accuracy_and_loss(head: Head, features: NDArray, classes: NDArray) -> tuple
 def train_transfer(
     study: Study, method: Method, split: str = "recording", progress: Progress = silent
 ) -> TransferRun:
-    """Train new last layers on the method's features. The held-out windows only watch: they choose nothing."""
+    """Train new last layers on the method's features. The held-out windows choose nothing."""
     windows, folds = study.windows(method), study.split(method, split)
     train, test = folds.folds[0].train, folds.folds[0].test
     features = study.features(method, train, portion(progress, 0, 0.85))

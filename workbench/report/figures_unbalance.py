@@ -1,0 +1,74 @@
+"""The figures and tables of the paper on unbalance and texture."""
+
+from collections.abc import Iterator
+
+from workbench.core.progress import Progress, portion
+from workbench.learn.curves import learning_curve
+from workbench.learn.evaluation import evaluate
+from workbench.learn.explore.scenes import boundary_scene, displacement_scenes, marked, pair_scenes
+from workbench.learn.method import parse_method
+from workbench.learn.registry import CLASSIFIERS
+from workbench.learn.splits import WINDOWS
+from workbench.plots.boundary import BoundaryPlot
+from workbench.plots.curves import LearningCurvePlot
+from workbench.report.figures import Item, Omitted, Paper, Result, Trial
+from workbench.report.figures_sheet import Figure, confusions, drawn, typical_windows, waveform
+
+_VTA = parse_method("vta").as_in_paper()
+_TABLE_2 = {"svm": 0.997, "logistic": 0.993, "perceptron": 0.995, "knn": 0.993}
+_TABLE_3 = {
+    "Guo and others, CNN": 0.855,
+    "Xiao and others, LSTM": 0.982,
+    "Yongbo and others, neural network": 0.986,
+    "Mey and others, CNN": 0.996,
+}
+
+
+def _items(trial: Trial, progress: Progress) -> Iterator[Item]:
+    study = trial.study
+    steps = (portion(progress, step / 8, (step + 1) / 8) for step in range(8))
+    yield Omitted("Fig. 1", "It is a diagram of the method.")
+    signals = [waveform(*each) for each in typical_windows(study.windows(_VTA)).items()]
+    yield Figure("Fig. 2", "A window of each class", signals, 2, 280)
+    pairs = [drawn(BoundaryPlot, scene) for scene in pair_scenes(study, _VTA, next(steps))]
+    yield Figure("Fig. 3", "Pairs of texture features", pairs, 2, 340)
+    shifts = [drawn(BoundaryPlot, scene) for scene in displacement_scenes(study, _VTA, next(steps))]
+    yield Figure("Fig. 4", "Variance and correlation as the displacement grows", shifts, 2, 340)
+
+    methods = {name: parse_method(f"texture-{name}").as_in_paper() for name in _TABLE_2}
+    scored = {name: evaluate(study, method, WINDOWS, next(steps)) for name, method in methods.items()}
+    for name, evaluation in scored.items():
+        yield trial.result(f"Table 2: {CLASSIFIERS[name].title}, accuracy", _TABLE_2[name], evaluation)
+    boundaries = {
+        name: drawn(BoundaryPlot, marked(boundary_scene(study, methods[name], WINDOWS), scored[name]))
+        for name in ("svm", "logistic", "perceptron")
+    }
+    yield Figure(
+        "Fig. 5", "The SVM's decision boundary, at d = 1 and σ = 3", [boundaries.pop("svm")], height=600
+    )
+    yield Figure("Fig. 6", "The boundaries of two linear classifiers", list(boundaries.values()), 2, 460)
+    yield confusions("Table 1", scored["svm"])
+
+    splits, step = [each.split for each in (scored["svm"], scored["svm"].beside) if each], next(steps)
+    curves = [
+        drawn(LearningCurvePlot, learning_curve(study, _VTA, each.name, step), title=each.title)
+        for each in splits
+    ]
+    yield Figure("Fig. 7", "The learning curve", curves, len(curves))
+    tuned = evaluate(study, parse_method("vta"), WINDOWS, next(steps))
+    yield trial.result("VTA with our defaults, accuracy", None, tuned, note="d and σ are tuned in each fold.")
+    for name, accuracy in _TABLE_3.items():
+        yield Result(f"Table 3: {name}", accuracy, note="Quoted by the paper from other work.")
+    times = f"The paper's 0.55 minutes are on its own computer. One fold here: {scored['svm'].train_s:.2g} s."
+    yield Result("Table 2: time to train", None, note=times)
+
+
+UNBALANCE = Paper(
+    "unbalance",
+    "Unbalance by texture",
+    "the recordings of Mey and others (Fraunhofer IIS/EAS)",
+    4096.0,
+    2,
+    _VTA,
+    _items,
+)
