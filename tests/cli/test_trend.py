@@ -55,10 +55,14 @@ def test_points_and_repairs_in_a_table_are_kept_apart(cli, tmp_path):
     table = written_table(tmp_path, (0, 0.2, 0, 0.2, 0.2, 0.2), point="ABABAA", repair=[""] * 5 + ["yes"])
     result = cli("trend", table, "--json").json
     assert [each["point"] for each in result] == list("ABABAA")
-    assert [
-        each["reason"].startswith("This reading starts") or "sound bearing" in each["reason"]
-        for each in result
-    ] == [True, True, False, result[3]["state"] == "alert", False, True]
+    assert [result[index]["levels"]["overall"]["baseline"] is None for index in range(6)] == [
+        1,
+        1,
+        0,
+        0,
+        0,
+        1,
+    ]
     assert [result[index]["state"] for index in (2, 4)] == ["normal", "alert"]
 
 

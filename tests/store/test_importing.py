@@ -119,10 +119,10 @@ def test_a_machine_list_as_people_type_it(history, tmp_path):
     (path := tmp_path / "list.csv").write_text(
         "Motors of the north works\n\n"
         "Plant;Motor;Power (kW);Mounting;Speed (rpm);Poles;DE bearing;Point;Direction;Unit\n"
-        "North;Pump 1;18,5;Rigid;1480;4;6205;NDE;V;volts\n"
+        "North;Pump 1;18,5;Rigid;1480;4;6205.0;NDE;V;volts\n"
         ";;;;;;;;;\n"
         "North;Pump 2;-3;rigid;;;;DE;;\n"
-        "North;Pump 3;;;;;99999;DE;;\n"
+        "North;Pump 3;;;;;99999;DE;n/a;-\n"
         "North;Pump 4;;;;;;DE;sideways;\n",
         encoding="utf-8",
     )

@@ -12,6 +12,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress, silent
 from workbench.core.recording import Recording
 from workbench.core.settings import ReadSettings
+from workbench.files.cells import MISSING
 from workbench.files.sheet import SheetRow, read_sheet
 from workbench.files.table import parse_machine
 from workbench.store import batches, register
@@ -34,6 +35,7 @@ _OTHER_NAMES = {
     "bearing": ("bearings",),
     "sample_rate_hz": ("sample_rate", "rate_hz"),
 }
+_NAMES = ("site", "machine")
 _ORDERS = ("bpfo", "bpfi", "bsf", "ftf")
 _OTHER_COLUMNS = (
     "mounting",
@@ -113,6 +115,10 @@ def _standard(row: SheetRow) -> SheetRow:
     }
     cells = {name: cell for name, cell in row.cells.items() if name not in written.values()}
     cells |= {name: row.cells[other] for name, other in written.items() if other in row.cells}
+    cells = {
+        name: "" if name not in _NAMES and cell.casefold() in MISSING else cell
+        for name, cell in cells.items()
+    }
     return replace(row, cells=cells, decimal=lambda column: row.decimal(written.get(column, column)))
 
 
@@ -124,7 +130,7 @@ def _bearing(row: SheetRow, column: str, problem: Callable[[str], None]) -> Bear
     if not row.text(column) and (bpfo or bpfi or bsf or ftf):
         return Bearing(bpfo, bpfi, bsf, ftf, name or "")
     try:
-        return find_bearing(name) if name else None
+        return find_bearing(name.removesuffix(".0")) if name else None
     except WorkbenchError as error:
         problem(f"{row.place}: the machine is listed without that bearing. {error}")
         return None
@@ -150,7 +156,9 @@ def _listed_point(row: SheetRow, point: Point) -> Point:
             raise WorkbenchError(f"direction: “{direction}” is not horizontal, vertical or axial.")
         point = replace(point, direction=matching[0])
     if end := row.text("end"):
-        point = replace(point, end=register.point_named(0, end).end)
+        if (named := register.end_named(end)) is None:
+            raise WorkbenchError(f"end: “{end}” is neither drive (DE) nor non-drive (NDE).")
+        point = replace(point, end=named)
     old = point.settings
     settings = ReadSettings(
         row.text("channel") or old.channel,

@@ -105,7 +105,7 @@ def _learn(db: Connection, point_id: int, recording: Recording) -> Place:
     machine = replace(
         machine,
         nameplate=merged(machine.nameplate, recording.machine),
-        rpm=machine.rpm or recording.rpm or None,
+        rpm=machine.rpm or round(recording.rpm or 0, 1) or None,
         drive_bearing=bearing if point.end == "drive" else machine.drive_bearing,
         non_drive_bearing=machine.non_drive_bearing if point.end == "drive" else bearing,
     )

@@ -14,7 +14,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.machine import Machine
 from workbench.core.settings import ReadSettings
 from workbench.store.coding import bearing_from, time_from, to_json
-from workbench.store.entries import Asset, Condition, Node, Place, Point, Site
+from workbench.store.entries import DIRECTIONS, Asset, Condition, End, Node, Place, Point, Site
 
 Kind = Literal["site", "machine", "point"]
 
@@ -154,12 +154,20 @@ def named_machine(db: Connection, site: str, machine: str) -> Asset:
     return load_machine(db, machine_id) if machine_id else save_machine(db, Asset(site_id, machine))
 
 
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[a-z]+", name_key(text)))
+
+
+def end_named(text: str) -> End | None:
+    if _words(text) & {"nde", "ode", "nondrive", "non", "outboard"}:
+        return "non-drive"
+    return "drive" if _words(text) & {"de", "drive", "inboard"} else None
+
+
 def point_named(machine_id: int, name: str) -> Point:
     """A new point, with the end and the direction that its name states."""
-    words = name_key(name).replace("-", " ").replace("_", " ").split()
-    far = {"nde", "ode", "nondrive", "non", "outboard"}.intersection(words)
-    direction = next((each for each in ("horizontal", "vertical", "axial") if each in words), None)
-    return Point(machine_id, name, "non-drive" if far else "drive", direction)
+    direction = next((each for each in DIRECTIONS if each in _words(name)), None)
+    return Point(machine_id, name, end_named(name) or "drive", direction)
 
 
 def named_point(db: Connection, site: str, machine: str, point: str) -> Point:

@@ -9,6 +9,7 @@ from tests.gui.gestures import click, type_into
 from tests.report.pages import page_texts
 from tests.store.histories import HOSTILE, day, filled, recorded, states, tree, written_table
 from workbench.files.sheet import read_sheet
+from workbench.gui import style
 from workbench.gui.machines.filing import file_recording
 from workbench.gui.machines.reporting import report_recording
 from workbench.store import History
@@ -20,7 +21,7 @@ def listed(workspace):
     return [[site.child(row).text(column) for column in range(3)] for row in range(site.childCount())]
 
 
-def test_an_empty_history_offers_an_example_that_is_marked_as_simulated(machines, settle):
+def test_an_empty_history_offers_an_example_that_is_marked_as_simulated(machines, shell, form, settle):
     workspace = machines()
     assert workspace.pages.currentWidget() is workspace.empty["history"]
     workspace.empty["history"].buttons[0].click()
@@ -28,6 +29,18 @@ def test_an_empty_history_offers_an_example_that_is_marked_as_simulated(machines
     assert workspace.view.isVisible()
     assert "simulated" in workspace.view.place.text()
     assert workspace.view.headline.text().startswith("Danger since")
+    file_recording(shell, recorded(0))
+    assert form().names() == ("My site", "", "")
+
+
+def test_columns_grow_with_the_type(machines, qapp, settle):
+    view = machines().tree
+    before = view.columnWidth(2)
+    style.apply(qapp, "light", projector=True)
+    settle()
+    after = view.columnWidth(2)
+    style.apply(qapp, "light")
+    assert after > 1.3 * before
 
 
 def test_it_opens_on_the_worst_machine_and_the_trend_that_raised_its_alarm(history, machines, qtbot, settle):

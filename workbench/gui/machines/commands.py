@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from workbench.core.progress import Progress
 from workbench.gui.machines import editing, filing, reporting
+from workbench.gui.machines.filing import EXAMPLE
 from workbench.gui.machines.link import link_of
 from workbench.gui.machines.point_view import PointView
 from workbench.gui.machines.tree import MachineTree
@@ -23,7 +24,6 @@ from workbench.store.entries import DEFAULT_SITE, Event, Imported, Measurement, 
 _TABLES = "Tables (*.csv *.xlsx *.txt);;All files (*)"
 _BACKUPS = "Backup of the machine history (*.zip)"
 _MOST_PROBLEMS = 4
-EXAMPLE = ("Example (simulated)", "Cooling fan", "DE horizontal")
 
 
 class Commands(QObject):
@@ -43,7 +43,7 @@ class Commands(QObject):
         ]
         delete = self._action("&Delete", self._delete_node, "Del", tree)
         reports = [
-            self._action("&PDF report…", self.report, "Ctrl+P"),
+            self._action("&PDF report…", self.report, "Ctrl+Shift+P"),
             self._action("&Spreadsheet…", self.export),
         ]
         self.menus = [

@@ -11,7 +11,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
 from workbench.gui.machines.forms import Form, TimeField
 from workbench.gui.machines.link import link_of
-from workbench.gui.machines.tree import Key, Branch
+from workbench.gui.machines.tree import Branch, Key
 from workbench.gui.widgets import dialogs
 from workbench.gui.widgets.fields import Choice
 from workbench.gui.widgets.text import Text, button

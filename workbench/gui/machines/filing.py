@@ -17,6 +17,8 @@ from workbench.store import bin, measurements, register
 from workbench.store.entries import DEFAULT_SITE, Imported, Names, Node
 from workbench.store.timeline import load_timeline
 
+EXAMPLE = ("Example (simulated)", "Cooling fan", "DE horizontal")
+"""The place of the simulated history. It is never offered for the user's own recordings."""
 _LEVELS = ("site", "machine", "point")
 
 
@@ -72,7 +74,7 @@ def _with_sites(shell: Shell, show: Callable[[Sequence[Node]], object]) -> None:
     def load(_: Progress) -> Sequence[Node]:
         history.claim()
         with history.reading() as db:
-            return register.tree(db)
+            return [site for site in register.tree(db) if site.name != EXAMPLE[0]]
 
     shell.jobs.submit("machine names", load, show, title="Opening the machine history")
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtWidgets import QTreeView
 
 from workbench.diagnosis.trend_reading import instant
-from workbench.gui.machines.tree import state_icon
-from workbench.gui.widgets.text import em, tooltip
+from workbench.gui.machines.tree import fit_columns, state_icon
+from workbench.gui.widgets.text import tooltip
 from workbench.store.entries import Event
 from workbench.store.timeline import Timeline
 
@@ -67,8 +67,7 @@ class Journal(QTreeView):
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.setColumnWidth(0, self.fontMetrics().horizontalAdvance("2000-00-00 00:00") + em(self, 1))
-        self.setColumnWidth(1, self.fontMetrics().horizontalAdvance("stopped") + em(self, 2.2))
+        fit_columns(self, {0: "2000-00-00 00:00", 1: "MM stopped"})
 
     def show_timeline(self, timeline: Timeline) -> None:
         self._model.show_timeline(timeline)

@@ -1,16 +1,16 @@
 """Sites, machines and points, worst first."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QTreeView, QTreeWidget, QTreeWidgetItem
 
 from workbench.diagnosis.trend_reading import State
 from workbench.gui.widgets.recording_list import marker_icon
 from workbench.gui.widgets.text import em, tooltip
-from workbench.plots.theme import ClassStyle
+from workbench.plots.theme import ClassStyle, appearance
 from workbench.plots.trend import STATE_STYLES
 from workbench.store.entries import Node
 from workbench.store.register import name_key
@@ -26,6 +26,20 @@ _FEW = 20
 @cache
 def state_icon(state: State | None) -> QIcon:
     return marker_icon(ClassStyle(*STATE_STYLES[state]) if state else None)
+
+
+def fit_columns(view: QTreeView, widest: Mapping[int, str]) -> None:
+    """Keep columns as wide as these texts, whatever the size of type, without measuring every row."""
+
+    def fit() -> None:
+        for column, text in widest.items():
+            view.setColumnWidth(column, view.fontMetrics().horizontalAdvance(text) + em(view, 0.7))
+
+    fit()
+    # The type reaches the view only after the change has been announced.
+    later = QTimer(view, singleShot=True, interval=0)
+    later.timeout.connect(fit)
+    appearance.changed.connect(later.start)
 
 
 def key_of(node: Node) -> Key:
@@ -71,8 +85,7 @@ class MachineTree(QTreeWidget):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for column, widest in ((1, "stopped"), (2, "2000-00-00")):
-            self.setColumnWidth(column, self.fontMetrics().horizontalAdvance(widest) + em(self, 0.7))
+        fit_columns(self, {1: "stopped", 2: "2000-00-00"})
         self.itemExpanded.connect(self._fill)
         self.currentItemChanged.connect(lambda: self.picked.emit())
 
