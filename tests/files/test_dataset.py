@@ -29,9 +29,9 @@ def table(folder, text, encoding="utf-8"):
 
 
 def test_every_column(folder):
-    header = "file,label,channel,sample_rate_hz,unit,sensitivity_mv_per_g,rpm,bpfo,bpfi,bsf,ftf,baseline,time,group"
+    header = "file,label,channel,sample_rate_hz,unit,sensitivity_mv_per_g,rpm,bpfo,bpfi,bsf,ftf,baseline,time"
     row = "worn/c.txt,ball,2,2000,V,100,1480,3.5,5.4,2.3,0.4,Good/a.txt,2024-03-04T10:00,run 1"
-    path = table(folder, f"{header},power_kw,mounting,poles,line_hz,Load\n{row},15,Rigid,4,50,high\n")
+    path = table(folder, f"{header},group,power_kw,mounting,poles,line_hz,Load\n{row},15,Rigid,4,50,high\n")
     (recording,) = read_dataset(path)
     for each in (recording, recording.baseline):
         channel = each.channel
@@ -49,10 +49,14 @@ def test_every_column(folder):
 @pytest.mark.parametrize(
     "text",
     [
-        "file,label,sample_rate_hz,bpfo,time\nGood/a.txt,healthy,12000,3.585,2024-03-04\nworn/c.txt,worn,12000,3.585,2024-03-14\n",
-        "File;LABEL;Sample rate (Hz);BPFO;Time;\ngood\\A.TXT;Healthy;12.000;3,585;04.03.2024;\n;;;;;\nworn\\c.txt;worn;12.000;3,585;14.03.2024;\nTotal;;24.000;;;\n",
-        'Survey of March\n\nsep=\nfile\tlabel\tsample_rate_hz\tbpfo\ttime\n"C:\\data\\Good\\a.txt"\t healthy \t12000 Hz\t3.585\t3/4/2024\n.\\worn\\c.txt\tworn\t1.2e4\t3.585\t3/14/2024',
-        'time, bpfo, file name, label, sample rate\n4 March 2024, 3.585, Good/a.txt, HEALTHY, "12,000"\n45365, 3.585, worn/c.txt, worn, "12,000"\n',
+        "file,label,sample_rate_hz,bpfo,time\nGood/a.txt,healthy,12000,3.585,2024-03-04\n"
+        "worn/c.txt,worn,12000,3.585,2024-03-14\n",
+        "File;LABEL;Sample rate (Hz);BPFO;Time;\ngood\\A.TXT;Healthy;12.000;3,585;04.03.2024;\n"
+        ";;;;;\nworn\\c.txt;worn;12.000;3,585;14.03.2024;\nTotal;;24.000;;;\n",
+        'Survey of March\n\nsep=\nfile\tlabel\tsample_rate_hz\tbpfo\ttime\n'
+        '"C:\\data\\Good\\a.txt"\t healthy \t12000 Hz\t3.585\t3/4/2024\n.\\worn\\c.txt\tworn\t1.2e4\t3.585\t3/14/2024',
+        'time, bpfo, file name, label, sample rate\n4 March 2024, 3.585, Good/a.txt, HEALTHY, "12,000"\n'
+        '45365, 3.585, worn/c.txt, worn, "12,000"\n',
     ],
     ids=["clean", "German spreadsheet", "titled, Windows paths", "typed"],
 )  # fmt: skip

@@ -169,7 +169,8 @@ def test_uff_with_several_records(tmp_path, binary):
 
 def lvm_segment(start, values):
     header = f"Channels\t1\t\nSamples\t{len(values)}\t\nDate\t2024/03/04\t\nTime\t10:00:{start:09.6f}\t\n"
-    header += "Y_Unit_Label\tm/s²\t\nX_Dimension\tTime\t\nX0\t0.0E+0\t\nDelta_X\t0.001000\t\n***End_of_Header***\t\t\n"
+    header += "Y_Unit_Label\tm/s²\t\nX_Dimension\tTime\t\nX0\t0.0E+0\t\n"
+    header += "Delta_X\t0.001000\t\n***End_of_Header***\t\t\n"
     return "\t\n" + header + "X_Value\ta\tComment\n" + "".join(f"\t{value!r}\n" for value in values.tolist())
 
 

@@ -99,6 +99,9 @@ LAYOUTS = {
     ),
     "Rigol": ("X,CH1,Start,Increment,\nSequence,Volt,-3e-07,5e-05\n" + rows("{i},{x:e},"), 20000, ["V"]),
     "Rigol, one header": ("Time(s),CH1(V)\n" + rows("{t:e},{x:e}", 5e6), 5e6, ["V"]),
+    "Rigol, step in the header": ("CH1V,t0 =-1.5e-02, tInc = 1.0e-05,\n" + rows("{x:e},,"), 1e5, ["V"]),
+    "Rohde & Schwarz": ("in s,C1 in V\n" + rows("{t:.5E},{x:.5E}"), 1000, ["V"]),
+    "time spans": ("time,x\n" + rows("0 days 00:00:{t:09.6f},{x}"), 1000, [None]),
     "Keysight": (
         "x-axis,1,2\nsecond,Volt,Volt\n-1.0E-03,,\n" + rows("{t:+E},{x:+E},{y:+E}"),
         1000,
@@ -323,6 +326,12 @@ def test_auxiliary_columns_are_never_the_default(read):
 def test_a_channel_by_position_or_name(wanted, read):
     text = "Time (s),Acceleration x (m/s^2),Acceleration y (m/s^2)\n" + rows("{t},{x},{y}")
     np.testing.assert_array_equal(read(text, channel=wanted).channel.samples, Y)
+
+
+def test_two_columns_of_counts_are_not_one_with_decimal_commas(read):
+    counts = (512 + 40 * np.array([X, Y])).astype(int)
+    recording = read("\n".join(f"{a},{b}" for a, b in counts.T))
+    np.testing.assert_array_equal([channel.samples for channel in recording.channels], counts)
 
 
 def test_a_slow_signal_is_not_taken_for_time(read):

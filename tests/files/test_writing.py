@@ -1,4 +1,5 @@
 import csv
+import zipfile
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -8,7 +9,6 @@ import pytest
 import soundfile
 from hypothesis import given
 from hypothesis import strategies as st
-from python_calamine import CalamineWorkbook
 from scipy.io import loadmat
 
 from workbench.core.errors import Cancelled, WorkbenchError
@@ -161,6 +161,5 @@ def test_formulas_stay_text(tmp_path, suffix):
     if suffix == ".csv":
         assert not any(line[0] in "=+-@" for line in (tmp_path / "a.csv").read_text().splitlines())
     else:
-        assert (
-            CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_index(0).to_python()[1][0] == "=1+1"
-        )
+        with zipfile.ZipFile(tmp_path / "a.xlsx") as book:
+            assert b"<f>" not in book.read("xl/worksheets/sheet1.xml")

@@ -25,7 +25,7 @@ def _piled_up(depths: Samples, band: float) -> int:
 def _stands_alone(samples: Samples, high: float, band: float, touching: int) -> bool:
     """False for a periodic signal, which repeats every value and dwells near its peaks."""
     _, counts = np.unique(samples[np.abs(samples) > high - 40 * band], return_counts=True)
-    return len(counts) > touching and np.median(counts) == 1 and np.std(samples) < high / 4
+    return bool(len(counts) > touching and np.median(counts) == 1 and np.std(samples) < high / 4)
 
 
 def clipped_fraction(samples: Samples) -> float:
@@ -43,7 +43,7 @@ def clipped_fraction(samples: Samples) -> float:
         if len(near) >= _LEAST_SAMPLES and np.ptp(near) <= band:
             near = samples
         clipped += _piled_up(np.abs(near - extreme), band)
-        touching += np.count_nonzero(near == extreme)
+        touching += int(np.count_nonzero(near == extreme))
     # A few impacts may just reach a converter's two ends, which lie evenly about zero. Finely resolved
     # noise never repeats its extremes, let alone both at one height.
     if not clipped and touching > 2 and abs(high + low) < 1e-4 * (high - low):

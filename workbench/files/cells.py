@@ -128,7 +128,12 @@ def parse_time(text: str, day_first: bool | None = None) -> datetime:
             return _numeric_time(text)
         # A part that the text leaves out would be filled from the default, so two defaults must agree.
         first, second = (
-            parser.parse(text, default=datetime(year, month, month), dayfirst=bool(match and day_first))
+            parser.parse(
+                text,
+                default=datetime(year, month, month),
+                dayfirst=bool(match and day_first),
+                tzinfos=lambda name, offset_s: offset_s,
+            )
             for year, month in ((2000, 1), (2004, 3))
         )
         if first == second:

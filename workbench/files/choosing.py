@@ -17,7 +17,7 @@ def listing(channels: Sequence[Channel]) -> str:
 
 
 def find_channel(channels: Sequence[Channel], wanted: str) -> int:
-    """By exact name, position from 1, name in any case or with its unit, or the last part of a dotted name."""
+    """By exact name, position from 1, name in any case or with its unit, or the last words of a name."""
     wanted = wanted.strip()
     spellings = {names.words(wanted), names.words(names.split_unit(wanted)[0])}
     position = wanted.removesuffix(".0").removesuffix(",0")

@@ -54,7 +54,7 @@ def is_clock(name: str, unit: str | None, head: Samples, leading: bool) -> bool:
     """Whether a column is time or a counter, from its name and its first values."""
     head = head[np.isfinite(head)]
     steps = np.diff(head)
-    rising, falling = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+    rising, falling = int((steps > 0).sum()), int((steps < 0).sum())
     if units.quantity(unit) or not len(head):
         return False
     if names.names_time(name) or names.seconds_in(unit) or names.time_unit_in(name):

@@ -126,4 +126,4 @@ class Collector:
 def _times_its_rows(index: int, starts: Sequence[Samples]) -> bool:
     """False for a clock that is filled in only now and then."""
     beside = starts[index + 1] if index + 1 < len(starts) else starts[index - 1]
-    return 2 * np.count_nonzero(np.isfinite(starts[index])) > np.count_nonzero(np.isfinite(beside))
+    return bool(2 * np.isfinite(starts[index]).sum() > np.isfinite(beside).sum())

@@ -1,4 +1,4 @@
-"""The catalogue of Case Western Reserve University's Bearing Data Center, whose files say little themselves."""
+"""What Case Western Reserve University's Bearing Data Center documents about its files."""
 
 import re
 from dataclasses import dataclass

@@ -47,7 +47,7 @@ def read_rows(
     """Each row of a table or a labelled folder, in order. `settings` fill the cells that are empty."""
     source = Path(source)
     if source.is_dir():
-        return read_sheet_rows(folder_table(source, settings), source, settings, progress)
+        return read_sheet_rows(folder_table(source, settings, progress), source, settings, progress)
     return read_sheet_rows(read_table(source), source.parent, settings, progress)
 
 
@@ -136,14 +136,14 @@ def _row(
     try:
         recording = settled(entry.path, entry.settings)
         try:
-            baseline = entry.baseline and replace(settled(entry.baseline, entry.settings), label=HEALTHY)
+            baseline = settled(entry.baseline, entry.settings) if entry.baseline else None
         except WorkbenchError as error:
             raise prefixed(f"The baseline of {cells['file']}", error) from error
     except WorkbenchError as error:
         return Row(cells["file"], cells, error=error)
     recording = replace(
         recording,
-        baseline=baseline,
+        baseline=baseline and replace(baseline, label=HEALTHY),
         time=entry.time or recording.time,
         label=cells.get("label", recording.label) or None,
         group=cells.get("group") or None,

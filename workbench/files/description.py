@@ -19,7 +19,7 @@ _LINE = re.compile(r'^"?# (\w+): ([^,;\t"\r\n]*)', re.MULTILINE)
 
 
 def describe(recording: Recording, source: str = "", precision: str | None = None, lost: int = 0) -> str:
-    """``# key: value`` lines. Separators and quotes are percent-encoded, so a spreadsheet leaves them whole."""
+    """``# key: value`` lines. Separators are percent-encoded, so a spreadsheet leaves them whole."""
     rate_hz = recording.channel.sample_rate_hz
     values = {
         "sample_rate_hz": rate_hz and float(rate_hz),

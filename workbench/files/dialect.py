@@ -11,6 +11,8 @@ from workbench.core.errors import WorkbenchError
 from workbench.files import names
 from workbench.files.cells import MISSING, tidy, to_number
 
+Rows = Sequence[Sequence[str]]
+
 NUMBER, STAMP, DATE, TEXT, EMPTY = "N", "S", "D", "T", "_"
 VALUES = (NUMBER, STAMP, DATE)
 SPACES = " "
@@ -18,9 +20,11 @@ SPACES = " "
 
 COMMENT = re.compile(r"\s*(#(?![A-Z/]+[0-9]?[!?]|N/A)|//|%|;(?=\s*[^\W\d]))[#%\s]*")
 
-_DATE = r"(\d{1,4}[/.-](\d{1,2}|[^\W\d]{3,9})[/.-]\d{1,4}|\d{1,2} [^\W\d]{3,9} \d{2,4}|[^\W\d]{3,9} \d{1,2},? \d{4})"
+_MONTH = r"[^\W\d]{3,9}"
+_DATE = rf"(\d{{1,4}}[/.-](\d\d?|{_MONTH})[/.-]\d{{1,4}}|\d\d? {_MONTH} \d{{2,4}}|{_MONTH} \d\d?,? \d{{4}})"
 _STAMP = re.compile(
-    rf"({_DATE}[ T_,]*)?\d+:\d\d(:\d\d?)?([.,:]\d+)? ?([AP]M)? ?(Z|UTC|GMT|[+-]\d\d(:?\d\d)?)?", re.I
+    rf"({_DATE}[ T_,]*|\d+ days?,? )?\d+:\d\d(:\d\d?)?([.,:]\d+)? ?([AP]M)? ?(Z|UTC|GMT|[+-]\d\d(:?\d\d)?)?",
+    re.I,
 )
 _WITH_UNIT = re.compile(r"(.*?\d)\s*([^\d\s.,].*)")
 _NOT_A_NUMBER = re.compile(r"[+-]?(inf|infinity|∞|nan|1\.#\w+)|#.*[!?]")
@@ -58,14 +62,22 @@ def _kind(cell: str) -> str:
 
 def kind(cell: str) -> str:
     # Cells that differ only in their digits are of one kind, so few are ever examined. Units keep theirs.
-    return _kind(cell[:99] if cell[-1:] == "2" and "s" in cell else cell[:99].translate(_SAME_DIGITS))
+    return _kind(cell[:99] if "2" in cell and "s" in cell else cell[:99].translate(_SAME_DIGITS))
+
+
+@lru_cache(maxsize=1024)
+def _shape(joined: str) -> str:
+    return "".join(map(kind, joined.split("\n"))).rstrip(EMPTY)
 
 
 def shape(cells: Sequence[str]) -> str:
     """A letter for the kind of each cell. A comment is all text."""
     if cells and COMMENT.match(cells[0]):
         return TEXT * len(cells)
-    return "".join(map(kind, cells)).rstrip(EMPTY)
+    joined = "\n".join(cells)
+    if len(joined) > 400 or "s" in joined or joined.count("\n") >= len(cells):
+        return "".join(map(kind, cells)).rstrip(EMPTY)
+    return _shape(joined.translate(_SAME_DIGITS))
 
 
 def usual_shape(shapes: Sequence[str]) -> tuple[str, int]:
@@ -88,7 +100,7 @@ def find_separator(lines: Sequence[str]) -> str:
     for separator in ("\t", ";", "|", ",", SPACES):
         if separator == "\t" or any(separator in line for line in sample):
             rows = [split(line, separator) for line in sample]
-            if separator == ",":
+            if separator == "," and any(" " in line for line in sample):
                 rows = [[re.sub(r"(?<=\d) (?=\d{3}\b)", "_", cell) for cell in row] for row in rows]
             shapes = [shape(row) for row in rows]
             usual, count = usual_shape(shapes)
@@ -107,7 +119,7 @@ def find_separator(lines: Sequence[str]) -> str:
 
     best = max(trials, key=score)
     usual = trials[best][0]
-    if best == "," and set(usual) == {NUMBER} and len(usual) > 1:
+    if best == "," and set(usual) == {NUMBER} and len(usual) > 1 and "." not in sample[len(sample) // 2]:
         return _comma_or_decimal_mark(lines, len(usual))
     return best
 
@@ -133,12 +145,16 @@ def _comma_or_decimal_mark(lines: Sequence[str], width: int) -> str:
             return ","
         if named == 1:
             return ";"
+        # Of fractions with two digits or more, one in ten would start with a zero.
+        if len(rows) >= 100 and len({row[1] for row in rows}) > 20:
+            return ","
         raise WorkbenchError(
             f"“{','.join(rows[0])}” may be two columns, or one number with a decimal comma. "
             "Add a first line that names each column."
         )
     if fractions and not any(re.match(r"0\d", cell) for cell in unpadded):
         raise WorkbenchError(
-            "uses commas both between columns and as decimal marks. Save it with semicolons or decimal points."
+            "uses commas both between columns and as decimal marks. "
+            "Save it with semicolons or decimal points."
         )
     return ","

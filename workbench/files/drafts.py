@@ -9,9 +9,7 @@ from typing import Literal
 from workbench.core.progress import Progress
 from workbench.core.recording import Recording
 from workbench.files.cells import MISSING
-from workbench.files.dataset import read_sheet_rows
 from workbench.files.folders import Cells, folder_rows
-from workbench.files.reading import AS_STATED
 from workbench.files.sheet import sheet_of
 from workbench.files.sheet_writer import write_sheet
 from workbench.files.table import locate, read_table
@@ -84,8 +82,11 @@ def save_draft(draft: Draft, path: Path) -> Draft:
     return Draft(path, list(draft.columns), rows)
 
 
-def rows_in_folder(folder: Path) -> list[Cells]:
-    return [row | {"file": (folder.absolute() / row["file"]).as_posix()} for row in folder_rows(folder)[0]]
+def rows_in_folder(folder: Path, progress: Progress) -> list[Cells]:
+    return [
+        row | {"file": (folder.absolute() / row["file"]).as_posix()}
+        for row in folder_rows(folder, progress)[0]
+    ]
 
 
 def row_of(recording: Recording) -> Cells:
@@ -115,6 +116,9 @@ def row_of(recording: Recording) -> Cells:
 
 def check_draft(draft: Draft, progress: Progress) -> Iterator[Verdict]:
     """Read every row, as any command would, and say how it went."""
+    from workbench.files.dataset import read_sheet_rows
+    from workbench.files.reading import AS_STATED
+
     grid = [(0, [row.get(key, "") for key in draft.columns]) for row in draft.rows]
     sheet = sheet_of(Path("This row"), draft.columns, grid)
     some_labelled = any(row.get("label") for row in draft.rows)

@@ -14,12 +14,13 @@ from workbench.files.problems import RateDoubt, SpeedDoubt
 from workbench.files.timebase import rate_from_interval
 
 _RATE = re.compile(
-    r"\b(sampl(e|es|ing) ?(rate|freq\w*|per sec\w*)|fs|f s|sr|srate|fsamp\w*|sfreq|odr|(data|scan|acquisition) rate|"
+    r"\b(sampl(e|es|ing) ?(rate|freq\w*|per sec\w*)|fs|f s|sr|srate|fsamp\w*|sfreq|odr|"
+    r"(data|scan|acquisition) rate|"
     r"abtast(rate|frequenz)|(sampled|sampling|recorded) at|échantillonnage|muestreo|sps)( (in )?(k?hz|sps))?$"
 )
 _MAYBE_RATE = re.compile(r"(rate|freq|frequency)( k?hz)?")
 _INTERVAL = re.compile(
-    r"^(sampl(e|ing) ?(interval|period|time)|(wf |x |time )?increment|x ?inc\w*|delta ?[tx]|dt|time ?step|"
+    r"^(sampl(e|ing) ?(interval|period|time)|(wf |x |time )?increment|[xt] ?inc\w*|delta ?[tx]|dt|time ?step|"
     r"t ?interval|(time )?interval)( (in )?\w+)?$"
 )
 _SPEED = re.compile(

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.progress import Progress, silent
 from workbench.core.recording import HEALTHY
 from workbench.core.settings import ReadSettings
 from workbench.files import cwru
@@ -51,7 +52,7 @@ def table_of(place: Path, rows: Sequence[Mapping[str, str]]) -> Sheet:
     return sheet_of(place, columns, [(0, [row.get(column, "") for column in columns]) for row in rows])
 
 
-def folder_rows(folder: Path) -> tuple[list[Cells], list[Path]]:
+def folder_rows(folder: Path, progress: Progress = silent) -> tuple[list[Cells], list[Path]]:
     """A row for each recording in a folder, and the recording tables that lie directly in it.
 
     The original files of the two public data sets get their publishers' labels and settings. Any other
@@ -59,6 +60,7 @@ def folder_rows(folder: Path) -> tuple[list[Cells], list[Path]]:
     """
     rows, tables = [], []
     for path in recording_files(folder):
+        progress(0.0, f"Looking at {path.name}")
         relative = path.relative_to(folder)
         if is_dataset(path):
             tables += [path] * (len(relative.parts) == 1)
@@ -81,10 +83,10 @@ def folder_rows(folder: Path) -> tuple[list[Cells], list[Path]]:
     return rows, tables
 
 
-def folder_table(folder: Path, settings: ReadSettings, unlabelled: bool = False) -> Sheet:
+def folder_table(folder: Path, settings: ReadSettings, progress: Progress, unlabelled: bool = False) -> Sheet:
     """The one table that a folder holds, or else its labelled files. `settings` outrank what is implied."""
     with naming(folder):
-        rows, tables = folder_rows(folder)
+        rows, tables = folder_rows(folder, progress)
     if len(tables) == 1:
         return read_table(tables[0])
     labelled = [row for row in rows if row["label"]]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 
 from workbench.core.errors import WorkbenchError
 from workbench.files import limits, names
@@ -14,20 +15,19 @@ from workbench.files.dialect import (
     DATE,
     EMPTY,
     NUMBER,
-    SPACES,
     STAMP,
     TEXT,
     VALUES,
+    Rows,
     kind,
     number_and_unit,
     shape,
     usual_shape,
 )
 from workbench.files.facts import Facts, gather
+from workbench.files.headings import find_headings
 from workbench.files.preamble import Pair, pairs_above, pairs_in_row
 from workbench.files.problems import RateDoubt
-
-Rows = Sequence[Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def find_layout(rows: Rows, separator: str, decimal: str | None = None) -> Layou
     above = [row for row in rows[:start] if any(map(str.strip, row))]
     pairs = [*pairs_above(above, separator), *_side_notes(columns, kinds)]
     damaged = [above.pop()] if len(above) > 1 and _is_damaged_sample_row(above[-1], usual) else []
-    headings, row_units = _headings(above, kinds, separator, columns)
+    headings, row_units = find_headings(above, kinds, separator, columns)
     fields = []
     warnings = [
         f"The first row is not wholly numbers, and is left out: “{' '.join(row)[:40]}”." for row in damaged
@@ -80,7 +80,7 @@ def find_layout(rows: Rows, separator: str, decimal: str | None = None) -> Layou
         if heading and len(set(cells)) == 1 and _states_setting(heading, first):
             pairs.append((heading, first))
         elif found == NUMBER or (
-            found == EMPTY and name and not re.search(r"(?i)comment|note|remark|start", name)
+            found == EMPTY and name and not re.search(r"(?i)comment|note|remark|start|=", name)
         ):
             fields.append(Field(index, name, row_units[index] or unit or number_and_unit(first)[1]))
         elif found == STAMP and re.search(r":\d\d[:.,]\d", first):
@@ -102,6 +102,7 @@ def find_layout(rows: Rows, separator: str, decimal: str | None = None) -> Layou
     return Layout(start, width, tuple(fields), facts, decimal or _decimal(numbers, separator))
 
 
+@lru_cache(maxsize=256)
 def _is_sample_row(found: str, usual: str) -> bool:
     """Its first value is of the usual kind or missing, and it has no more text than values."""
     places = [index for index, letter in enumerate(usual) if letter in VALUES]
@@ -185,61 +186,6 @@ def _states_setting(heading: str, cell: str) -> bool:
     return bool((facts.sample_rate_hz and not facts.warnings) or facts.unit or facts.sensitivity_mv_per_g)
 
 
-def _aligned(row: Sequence[str], kinds: Sequence[str], separator: str, counted: bool) -> list[str] | None:
-    """A row above the samples as one cell per column, or None if it does not fit them."""
-    places = [index for index, found in enumerate(kinds) if found in VALUES]
-    used = max(index for index, found in enumerate(kinds) if found != EMPTY) + 1
-    cells = [cell.strip().strip("\"'") for cell in row]
-    if len(cells[0]) > 1 or separator == SPACES:
-        cells[0] = re.sub(r"(?i)^(columns?|fields|headers?)(:\s*|$)", "", COMMENT.sub("", cells[0], count=1))
-        if not cells[0] and row[0].strip() and len(cells) > places[-1] + 1:
-            cells = cells[1:]
-    if separator == SPACES or (len(cells) == 1 < len(places)):
-        line = " ".join(filter(None, cells))
-        splits = (cells, re.split(r"\s*[,;]\s*", line), re.findall(r"\S+(?: [(\[][^)\]]*[)\]])?", line))
-        joined = DATE in kinds and STAMP in kinds
-        sizes = (used, used - (counted or joined))
-        cells = next((option for size in sizes for option in splits if len(option) == size), [])
-        if len(kinds) == 1:
-            cells = [line]
-    if len(cells) == used - 1 and (counted or (kinds[:2] == [DATE, STAMP] and separator == SPACES)):
-        cells = ["", *cells]
-    cells = [*cells, *[""] * len(kinds)][: len(kinds)]
-    named = [cells[index] for index in places if re.search(r"[\w#%°]", cells[index])]
-    is_setting = any(re.search(r"[:=]\s*(\d|$)|^sep=", cell) for cell in named[:1])
-    return cells if 2 * len(named) >= len(places) and not is_setting else None
-
-
-def _headings(
-    above: Rows, kinds: list[str], separator: str, columns: Rows
-) -> tuple[list[str], list[str | None]]:
-    """Each column's heading, and its unit if there is a row of units."""
-    counted = [cell.strip('" ') for cell in columns[0][:3]] in (["1", "2", "3"], ["0", "1", "2"])
-    candidates = [cells for row in above[-4:] if (cells := _aligned(row, kinds, separator, counted))]
-    places = [index for index, found in enumerate(kinds) if found == NUMBER]
-    row_units: list[str | None] = [None] * len(kinds)
-    for at in reversed(range(len(candidates))):
-        filled = [candidates[at][index] for index in places if candidates[at][index].strip("-()[] ")]
-        found = [names.as_unit(cell) for cell in filled]
-        only_units = all(found) or (at and 2 * len(list(filter(None, found))) > len(found))
-        titled = re.fullmatch(r"(?i)(y.?|vertical )?units?", candidates[at][0])
-        if filled and (only_units or titled) and (at or titled or all(cell[0] in "([" for cell in filled)):
-            row_units = [names.as_unit(cell) for cell in candidates[at]]
-            candidates = candidates[at + 1 :] if titled and at + 1 < len(candidates) else candidates[:at]
-            break
-    candidates = [cells for cells in candidates if not _is_note(cells, places)]
-    return candidates[-1] if candidates else [""] * len(kinds), row_units
-
-
-def _is_note(cells: Sequence[str], places: Sequence[int]) -> bool:
-    """``Sample rate, 1000`` or ``0, 1, 2``: a row that fits the columns but does not name them."""
-    if all(kind(cells[index]) in (*VALUES, EMPTY) for index in places):
-        return True
-    facts = gather(pairs_in_row(cells))
-    has_number = any(kind(cell) in VALUES for cell in cells) or len(cells) == 1
-    return has_number and facts != Facts()
-
-
 def _start_time(row: Sequence[str], kinds: Sequence[str]) -> datetime | None:
     cells = [cell for found in (DATE, STAMP) for cell, of in zip(row, kinds, strict=False) if of == found]
     with suppress(WorkbenchError):
@@ -259,5 +205,6 @@ def _decimal(cells: Sequence[str], separator: str) -> str | None:
     if mark := decimal_mark(cells, separator):
         return mark
     raise WorkbenchError(
-        f"“{cells[0].strip()}” may have a decimal comma or a thousands separator. Save it with decimal points."
+        f"“{cells[0].strip()}” may have a decimal comma or a thousands separator. "
+        "Save it with decimal points."
     )

@@ -1,5 +1,7 @@
 """How much one file may hold. Each is checked before the memory is asked for, where the format allows."""
 
+from pathlib import Path
+
 from workbench.core.errors import WorkbenchError
 
 MAX_SAMPLES = 500_000_000
@@ -11,6 +13,8 @@ MAX_UNPACKED_BYTES = 8 << 30
 MAX_PACKING_RATIO = 250
 """Recorded signals pack by less than 20 to 1. Checked only past `FREELY_UNPACKED_BYTES`."""
 FREELY_UNPACKED_BYTES = 32 << 20
+MAX_WHOLE_BYTES = 1 << 30
+"""For UFF and LVM, whose libraries hold a file several times over."""
 MAX_LINE_BYTES = 8 << 20
 MAX_TABLE_BYTES = 32 << 20
 MAX_SHEET_CELLS = 30_000_000
@@ -29,6 +33,12 @@ def check_unpacked(unpacked_bytes: int, packed_bytes: int) -> None:
         raise WorkbenchError(f"unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 30} GiB.")
     if unpacked_bytes > max(FREELY_UNPACKED_BYTES, MAX_PACKING_RATIO * packed_bytes):
         raise WorkbenchError(f"unpacks to more than the limit of {MAX_PACKING_RATIO} times its size.")
+
+
+def read_whole(path: Path) -> bytes:
+    if path.stat().st_size > MAX_WHOLE_BYTES:
+        raise WorkbenchError(f"is larger than the limit for its format, {MAX_WHOLE_BYTES >> 30} GiB.")
+    return path.read_bytes()
 
 
 def check_nesting(depth: int, variables: int) -> None:

@@ -31,7 +31,7 @@ _TIME_COLUMN = "X_Value"
 
 def _segments(path: Path, progress: Progress) -> tuple[list[Segment], str]:
     """The file's segments, and its ``X_Columns``. The library's own `read` would load and write pickles."""
-    text = decode(path.read_bytes())[0]
+    text = decode(limits.read_whole(path))[0]
     if "***End_of_Header***" not in text or _TIME_COLUMN not in text:
         raise WorkbenchError("is cut short: it ends within its header.")
     separator = match[1] if (match := re.search(r"^Separator(.)", text, re.MULTILINE)) else "\t"
@@ -121,7 +121,7 @@ def _channel(segments: list[Segment], column: int, time_column: int | None, plac
         facts.sample_rate_hz = rate_from_interval(step_s, 7)
         if time_column is None and round(step_s, 6) == step_s and facts.sample_rate_hz % 1:
             low_hz, high_hz = 1 / (step_s + 5e-7), 1 / (step_s - 5e-7)
-            rounded = f"The time step is rounded to {step_s:.6f} s, so the rate may be {low_hz:.1f} to {high_hz:.1f} Hz."
+            rounded = f"The time step is rounded, so the rate may be {low_hz:.1f} to {high_hz:.1f} Hz."
             facts.warnings.append(RateDoubt(rounded))
     if step_s != 1 and (time_column is not None or (len(segments) > 1 and facts.sample_rate_hz)):
         times = _times(segments, time_column, place, step_s)

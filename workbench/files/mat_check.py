@@ -87,6 +87,7 @@ class _Walker:
 
 def checked_copy(path: Path, progress: Progress) -> io.BytesIO:
     """The file without compression, once it is known to be whole and within the limits."""
+    limits.check_unpacked(path.stat().st_size, path.stat().st_size)
     content = memoryview(path.read_bytes())
     if len(content) <= 128:
         raise _damaged()

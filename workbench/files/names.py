@@ -46,18 +46,19 @@ _TIME = re.compile(
     r"zeit|zeitstempel|uhrzeit|datum|temps|tiempo|tempo|tijd|tid|czas|čas|aika|время|时间|時間|시간)\b"
 )
 _COUNT = re.compile(
-    r"^(#|n|i|k|no|nr|id|idx|row|line|point|points|unnamed 0|(sample|scan|row|record)s?( (no|nr|id|num|number))?)$"
+    r"^(#|n|i|k|no|nr|id|idx|row|line|point|points|unnamed 0|"
+    r"(sample|scan|row|record)s?( (no|nr|id|num|number))?)$"
     r"|\b(index|counter|sequence|seq)\b"
 )
 _SPEED = re.compile(r"\b(rpm|drehzahl)\b")
 _AUXILIARY = re.compile(
     r"\b(tach\w*|rpm|speed|drehzahl|key ?phasor|trig|sync|encoder|pulses?|temp|temperature|temperatur|"
     r"humidity|battery|batt|vbat|status|flags?|label|class|marker|gyro\w*|magnet\w*|latitude|longitude|"
-    r"accuracy|v in|dt)\b|^trigger$"
+    r"accuracy|position|v in|dt)\b|^trigger$"
 )
 _AUXILIARY_UNITS = re.compile(r"(°|deg).*|dps|rad.*|rpm|cpm|1/min|[km]?hz|%|lux|[μu]t")
 _VIBRATION = re.compile(r"\b(acc|accel\w*|vib\w*|beschleunigung|velocity|displacement|gs|a ?[xyz])\b")
-_FREQUENCY = re.compile(r"^(f|freq\w*|fréquence|frecuencia|orders?)( |$)")
+_FREQUENCY = re.compile(r"^(f|freq\w*|fréquence|frecuencia|orders?|k?hz|cpm)( |$)")
 
 
 def words(name: str) -> str:
@@ -88,11 +89,15 @@ def split_unit(heading: str) -> tuple[str, str | None]:
         if unit := as_unit(re.sub(r"(?i)[ ,]+(rms|pk|peak)$", "", match[2])):
             return f"{before}{match[1]} {match[3]}".strip(), unit
         before, rest = before + rest[: match.start(3)], match[3]
-    for match in re.finditer(r" in |\s*[/,]\s*|[ _.-]", plain):
-        name, tail = plain[: match.start()], plain[match.end() :]
+    for joint in re.finditer(r" in |\s*[/,]\s*|[ _.-]", plain[:200]):
+        name, tail = plain[: joint.start()], plain[joint.end() :]
         unit = as_unit(tail)
+        if name and unit and joint[0] == " in ":
+            return name, unit
         if name and unit and _is_unit_suffix(name, tail.casefold(), unit):
             return heading, unit
+    if match := re.fullmatch(r"(CH\d+)(m?V)", plain):
+        return match[1], match[2]
     unit = as_unit(plain)
     whole = len(plain) > 1 and plain.casefold() not in ("in", "gs", "min", "mm")
     return heading, unit if (whole or plain in ("g", "s")) and (

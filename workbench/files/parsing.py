@@ -19,7 +19,8 @@ from workbench.files.layout import Field, Layout
 
 _SMALL_BYTES = 4096
 _TIME_OF_DAY = (
-    r"(?i)(?:(?P<hours>\d{1,6}):)?(?P<minutes>\d{1,6}):(?P<seconds>\d\d?)(?:[.,:](?P<fraction>\d{1,15}))?\d* ?"
+    r"(?i)(?:(?P<hours>\d{1,6}):)?(?P<minutes>\d{1,6}):(?P<seconds>\d\d?)"
+    r"(?:[.,:](?P<fraction>\d{1,15}))?\d* ?"
     r"(?P<half>[AP]M)? ?(?:(?P<sign>[+-])(?P<zone_hours>\d\d):?(?P<zone_minutes>\d\d)?)?"
 )
 

@@ -35,11 +35,12 @@ def prefixed(prefix: object, error: WorkbenchError) -> WorkbenchError:
 def naming(path: Path | str, kind: str = "file") -> Iterator[None]:
     """Whatever goes wrong inside becomes a `WorkbenchError` that starts with the file's name.
 
-    The formats' libraries raise almost any exception on a damaged file, so all are caught.
+    The formats' libraries raise almost any exception on a damaged file, and one in Rust raises a panic
+    that is not even an `Exception`, so all are caught.
     """
     try:
         yield
-    except Cancelled:
+    except (Cancelled, KeyboardInterrupt, SystemExit):
         raise
     except WorkbenchError as error:
         raise prefixed(path, error) from error
@@ -47,9 +48,11 @@ def naming(path: Path | str, kind: str = "file") -> Iterator[None]:
         raise WorkbenchError(f"{path}: no such file.") from error
     except MemoryError as error:
         raise WorkbenchError(f"{path}: there is not enough memory to read it.") from error
-    except Exception as error:
+    except BaseException as error:
         if isinstance(error, OSError) and error.filename:
             raise WorkbenchError(f"{path}: cannot be read: {error.strerror}.") from error
+        if isinstance(error, EOFError):
+            raise WorkbenchError(f"{path}: is cut short: it ends in the middle of its data.") from error
         cause = " ".join(str(error).split())[:200].rstrip(".") or type(error).__name__
         raise WorkbenchError(f"{path}: is damaged, cut short or not a {kind} ({cause}).") from error
 

@@ -60,7 +60,7 @@ def read(path: Path, progress: Progress) -> Recording:
             raise WorkbenchError("holds a spectrum, not a time record: its steps are in frequency.")
         parts: dict[str, Recording] = {}
         for (group_name, _, interval, *_), channels in tables.items():
-            columns = []
+            columns: list[Column] = []
             for channel in channels:
                 progress(
                     (sum(len(part.channels) for part in parts.values()) + len(columns)) / len(usable), ""

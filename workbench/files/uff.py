@@ -73,7 +73,7 @@ def _recording(found: dict[str, Any], unit: str | None, number: int) -> Recordin
 
 
 def read(path: Path, progress: Progress) -> Recording:
-    content = path.read_bytes()
+    content = limits.read_whole(path)
     unclosed = len(re.findall(rb"    -1 *(?:[\r\n]|\Z)", content)) % 2
     file = pyuff.UFF(str(path))
     functions = [index for index, kind in enumerate(file.get_set_types()) if kind == 58]

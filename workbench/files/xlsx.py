@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,7 @@ from workbench.core.progress import Progress
 from workbench.core.recording import Recording
 from workbench.files import limits
 
-_BLOCK_ROWS = 10_000
+_BLOCK_ROWS = 4000
 
 
 def _check_archive(path: Path) -> None:
@@ -62,17 +62,20 @@ def _text(cell: object) -> str:
     return cell.isoformat() if isinstance(cell, datetime | time) else str(cell)
 
 
-def _sheets(path: Path) -> Iterator[tuple[str, list[list]]]:
+def _sheets(path: Path) -> Iterator[tuple[str, int, Iterator[list]]]:
+    """Each sheet's name, height and rows."""
     _check_archive(path)
     with path.open("rb") as file:
         workbook = CalamineWorkbook.from_filelike(file)
     for name in workbook.sheet_names:
-        yield name, workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        if sheet.height:
+            yield name, sheet.height, iter(sheet.iter_rows())
 
 
 def text_sheets(path: Path, most_rows: int | None = None) -> Iterator[list[list[str]]]:
     """Each sheet as rows of text."""
-    for _, rows in _sheets(path):
+    for _, _, rows in _sheets(path):
         yield [list(map(_text, row)) for row in islice(rows, most_rows)]
 
 
@@ -83,10 +86,11 @@ def read(path: Path, progress: Progress) -> Recording:
     from workbench.files.parsing import Block, parse_rows
     from workbench.files.text import collect
 
-    def blocks(rows: list[list]) -> Iterator[Block]:
-        for start in range(layout.start, len(rows), _BLOCK_ROWS):
-            progress(0.5 + 0.5 * start / len(rows), "")
-            some = rows[start : start + _BLOCK_ROWS]
+    def blocks(rows: Iterator[list], height: int) -> Iterator[Block]:
+        done = 0
+        while some := list(islice(rows, _BLOCK_ROWS)):
+            done += len(some)
+            progress(0.5 + 0.5 * done / height, "")
             columns = [[row[field.index] for row in some] for field in layout.fields]
             if all(set(map(type, cells)) <= {float, int} for cells in columns):
                 yield Block([np.array(cells, float) for cells in columns])
@@ -95,14 +99,18 @@ def read(path: Path, progress: Progress) -> Recording:
 
     found: dict[str, Recording] = {}
     refusal = WorkbenchError("holds no signal: no sheet has a column of numbers, other than times.")
-    for name, rows in _sheets(path):
+    for name, height, rows in _sheets(path):
         progress(0.5, "")
+        head = list(islice(rows, 400))
         warnings: list[str] = []
         try:
-            layout = find_layout([list(map(_text, row)) for row in rows[:400]], ";")
+            layout = find_layout([list(map(_text, row)) for row in head], ";")
             if layout.fields:
                 recording = assemble(
-                    collect(blocks(rows), layout, len(rows), warnings).groups(), layout.facts
+                    collect(
+                        blocks(chain(head[layout.start :], rows), height), layout, height, warnings
+                    ).groups(),
+                    layout.facts,
                 )
                 if recording.channels:
                     found[name] = replace(recording, warnings=(*recording.warnings, *warnings))

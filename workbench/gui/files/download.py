@@ -30,7 +30,7 @@ class DownloadDialog(Dialog):
         self.body.addWidget(form)
         self.body.addWidget(
             Text(
-                "The files come from the publisher and open when they are all here. A stopped download resumes.",
+                "The files come from the publisher, and open when all are here. A stopped download resumes.",
                 "muted",
             )
         )

@@ -100,7 +100,7 @@ def load(paths: Sequence[Path], answers: Mapping[str, ReadSettings], progress: P
         step = portion(progress, share + index / len(paths), share + (index + 1) / len(paths))
         try:
             if path.is_dir():
-                sheet = folder_table(path, AS_STATED, unlabelled=True)
+                sheet = folder_table(path, AS_STATED, step, unlabelled=True)
                 _take(
                     read_sheet_rows(sheet, path, AS_STATED, step),
                     loaded,

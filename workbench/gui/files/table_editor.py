@@ -1,6 +1,7 @@
 """The editor that builds, checks and saves recording tables."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -104,7 +105,7 @@ class TableEditor(Dialog):
         if folder := dialogs.ask_folder(self.shell, "Add a folder of recordings"):
             nothing = f"{folder} holds no recordings."
             self._run(
-                lambda _: drafts.rows_in_folder(folder), lambda rows: self._add(rows, nothing), " adding"
+                partial(drafts.rows_in_folder, folder), lambda rows: self._add(rows, nothing), " adding"
             )
 
     def add_open(self) -> None:
