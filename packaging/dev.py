@@ -2,6 +2,7 @@
 
 python packaging/dev.py run [FILE... | COMMAND ...]
 python packaging/dev.py test [PYTEST OPTION ...]
+python packaging/dev.py test-deep
 python packaging/dev.py lint
 python packaging/dev.py benchmark [NAME ...]
 """
@@ -23,6 +24,10 @@ WINDOW_PACKAGES = """libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 font
     libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxcb-xkb1 libportaudio2"""
 TEST_PACKAGES = """fonts-dejavu-core git libasound2-plugins mosquitto openssl poppler-utils pulseaudio
     pulseaudio-utils"""
+PEER_PACKAGES = "g++ libfftw3-single3"
+
+DEEP = ENVIRONMENT / "deep"
+DEEP_PACKAGES = ("torch==2.13.0", "safetensors", "huggingface_hub")
 
 
 def call(*command: object) -> None:
@@ -66,7 +71,11 @@ def set_up(task: str) -> None:
     # The code is used in place, but resources and the manual are copied in.
     copied = [ROOT / "pyproject.toml", *sorted((*ROOT.glob("resources/**/*"), *ROOT.glob("docs/**/*")))]
     pip_install("motor-workbench", copied, "--no-deps", "--editable", ROOT)
+    if task == "test-deep":
+        # In a folder of its own, so that the other tests still meet the program without its extra.
+        pip_install("deep", [Path(__file__)], "--upgrade", "--target", DEEP, *DEEP_PACKAGES)
     if task == "benchmark":
+        install_system_packages(PEER_PACKAGES)
         pip_install("peers", copied[:1], "--editable", f"{ROOT}[benchmark]")
 
 
@@ -76,6 +85,9 @@ def main() -> int:
     commands: dict[str, list[list[object]]] = {
         "run": [[SCRIPTS / "motor-workbench", *arguments]],
         "test": [[python, "-m", "pytest", "--numprocesses=2", "--dist=loadfile", *arguments]],
+        "test-deep": [
+            [python, "-m", "pytest", "-o", f"pythonpath=. '{DEEP}'", "tests/learn/test_transfer.py"]
+        ],
         "lint": [
             [SCRIPTS / "ruff", "check"],
             [SCRIPTS / "ruff", "format", "--check"],

@@ -21,7 +21,9 @@ app.introduce(qt)
 assert not qt.windowIcon().pixmap(32).isNull()
 assert "A first diagnosis" in manual.show_manual(app.open_window().shell).browser.toPlainText()
 assert catalogue.catalogue()
-print(workbench.__file__, files("workbench_resources") / "icon.svg", files("workbench_manual") / "index.md", sep="\\n")
+print(workbench.__file__)
+print(files("workbench_resources") / "icon.svg")
+print(files("workbench_manual") / "index.md")
 """
 
 
