@@ -14,7 +14,7 @@ from workbench.learn.explore.scene import Flags, Grid, Scene
 from workbench.plots.base import Plot, Table, translucent
 from workbench.plots.dots import Dots
 from workbench.plots.key import Entry, Key, class_entries
-from workbench.plots.theme import MARK, Theme, class_style
+from workbench.plots.theme import Theme, class_style
 
 MOST_POINTS = 6000
 """More than this many are thinned, mistakes apart: they would only cover each other."""
@@ -72,7 +72,9 @@ class BoundaryPlot(Plot):
     def select(self, index: int | None) -> None:
         self.selected = index
         points = self.drawn.points[[index]] if self.drawn and index is not None else np.empty((0, 2))
-        self.ring.setData(pos=points, size=self._scaled(19), pen=pg.mkPen(MARK, width=2.5), brush=None)
+        self.ring.setData(
+            pos=points, size=self._scaled(19), pen=pg.mkPen(self.theme.text, width=2.5), brush=None
+        )
 
     def restyle(self) -> None:
         self.key.arrange()

@@ -145,8 +145,10 @@ class MeanVectorsPlot(CurvePlot):
             self.begin("Measured from the mean of all classes.")
             spread = np.sqrt(means.var(axis=0) + np.mean(vectors.deviations**2, axis=0))
             values = (means - means.mean(axis=0)) / np.where(spread > 0, spread, 1)
-        y_label = "Mean (share of its range)" if stacked else "Mean (standard deviations)"
-        self.set_axes(self.NAMES[1] * (count > _MOST_NAMED), y_label)
+        y_label = "Mean (share of its range), by class" if stacked else "Mean (standard deviations)"
+        self.set_axes(self.NAMES[1] if count > _MOST_NAMED else "Feature", y_label)
+        lane_names = [[(at + 0.45, label) for at, label in enumerate(vectors.labels[::-1])]]
+        self.item.getAxis("left").setTicks(lane_names if stacked else None)
         if count <= _MOST_NAMED:
             names = [name.partition(" (")[0].replace("_", " ") for name in vectors.names]
             self.bars(values, class_entries(vectors.labels), names)
@@ -164,7 +166,7 @@ class MeanVectorsPlot(CurvePlot):
 
 
 class ComparisonPlot(CurvePlot):
-    NAMES = ("Methods on the same folds", "", "Score (%)")
+    NAMES = ("Methods on the same folds", "Method", "Score (%)")
     _evaluations: Sequence[Evaluation] = ()
 
     def draw(self, evaluations: Sequence[Evaluation]) -> None:

@@ -155,3 +155,19 @@ def test_exported_features_are_the_plotted_points(vta, saved):
     rows = read(saved(vta.export, "features.csv"))
     values = np.array([list(each.values())[-2:] for each in rows], float)
     assert values == pytest.approx(vta.page("boundary").plot.drawn.points)
+
+
+def test_without_the_extra_transfer_learning_says_how_to_get_it(vta, monkeypatch):
+    monkeypatch.setattr("workbench.features.pretrained_source.find_spec", lambda _: None)
+    page = vta.show_page("transfer")
+    assert "pip install" in page.waiting.words.text() and not page.start.isVisible()
+
+
+def test_a_folder_without_a_network_is_named(vta, settle, monkeypatch, tmp_path):
+    pytest.importorskip("torch", reason="the deep extra is not installed")
+    page = vta.show_page("transfer")
+    monkeypatch.setattr(dialogs, "ask_folder", lambda *_: tmp_path)
+    page.network.setCurrentIndex(page.network.count() - 1)
+    page.start.click()
+    settle()
+    assert str(tmp_path) in page.waiting.words.text() and not page.use.isEnabled()

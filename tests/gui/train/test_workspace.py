@@ -129,7 +129,7 @@ def test_shuffled_windows_are_marked_with_the_honest_score_beside(vta, settle):
     honest = shown_scores(vta)["balanced_accuracy"]
     pick(vta.controls.split, "Shuffled")
     settle()
-    assert vta.scores.basis.text().startswith("Optimistic")
+    assert "Optimistic" in vta.scores.basis.text()
     assert f"By recording: {honest}" in vta.scores.basis.text()
     pick(vta.controls.split, "Unseen load")
     settle()
@@ -179,8 +179,8 @@ def test_healthy_recordings_alone_lead_to_the_detector(load, shell, settle):
 
 def test_one_recording_a_class_is_scored_only_as_optimistic(load):
     train = load(motors.unbalance()[::7], d=1, sigma=3)
-    assert "Add recordings" in train.notice.text() and train.notice.text().count("fewer than two") == 1
-    assert train.scores.basis.text().startswith("Optimistic")
+    assert "Add recordings" in train.notice.text() and train.trainer.model is not None
+    assert "Optimistic" in train.scores.basis.text()
 
 
 def test_cancelled_training_says_so_and_can_be_resumed(train, shell, settle):

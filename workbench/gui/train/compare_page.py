@@ -59,12 +59,11 @@ class ComparePage(QFrame):
         self.table, self.grid, self.bars = ResultTable("Comparison", _HEADER), SceneGrid(), ComparisonPlot("")
         self.basis = Text(role="muted")
         self.basis.setContentsMargins(12, 2, 12, 2)
-        pictures = QTabWidget()
-        pictures.addTab(self.grid, "Boundaries")
-        pictures.addTab(self.bars, "Bars")
-        self._results = splitter(
-            "comparison", (column((self.table, 1), self.basis), 0), (pictures, 1), vertical=True
-        )
+        self._scores = splitter("", (self.table, 0), (self.bars, 1), vertical=True)
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self._scores, "Scores")
+        self.tabs.addTab(self.grid, "Boundaries")
+        self._results = column((self.tabs, 1), self.basis)
         self.waiting, self._stack = Waiting(), QStackedWidget()
         for widget in (self.waiting, self._results):
             self._stack.addWidget(widget)
@@ -97,8 +96,10 @@ class ComparePage(QFrame):
         self._methods, self.entries = line_up(self.part, trainer.experiment.method, picture.method), []
         self.table.clear()
         self.table.setColumnHidden(2, picture.split != "windows")
-        height = min(em(self, 1.25 * len(self._methods) + 4), self.height() // 2)
-        self._results.setSizes([height, self._stack.height() - height])
+        height = em(self, 1.25 * len(self._methods) + 2.5)
+        spare = self.height() - height - em(self, 6)
+        self.bars.setVisible(spare > em(self, 8))
+        self._scores.setSizes([height, spare])
         self._stack.setCurrentWidget(self._results)
         self._next()
 

@@ -29,12 +29,23 @@ PRESETS = {
 MOST_AXES = 300
 """With more features than this, no single one is worth an axis."""
 
-_SPLITS = {"recording": "Unseen recordings", "windows": "Shuffled windows (optimistic)"}
+_SPLITS = {"recording": "Unseen recordings", "windows": "Shuffled windows"}
 _SHORT = {"x": "Across", "y": "Up", "window": "Window", "rate": "Rate (Hz)"}
 
 
 def _words(name: str) -> str:
     return name[:1].upper() + name[1:].replace("_", " ")
+
+
+def _handed_back(method: Method) -> Method:
+    """Without the values that a slider or the paper fixed. The axes and the sample rate stay."""
+    freed = [each.name for each in method.settings if is_number(each) or each.paper is not None]
+    return method.with_values(**{name: None for name in freed if name not in ("x", "y", RATE.name)})
+
+
+def _from_paper(method: Method) -> Method:
+    stated = {each.name: None for each in method.settings if each.paper is not None}
+    return _handed_back(method).with_values(**stated).as_in_paper()
 
 
 class Controls(SidePanel):
@@ -101,10 +112,8 @@ class Controls(SidePanel):
         self._build(method)
         self._fill(method, picture.method.values if picture else {})
         self._resets.setVisible(bool(method.kinds))
-        self.tuned.setEnabled(self._handed_back(method) != method)
-        self.paper.setEnabled(
-            self._handed_back(method).as_in_paper() not in (method, self._handed_back(method))
-        )
+        self.tuned.setEnabled(_handed_back(method) != method)
+        self.paper.setEnabled(_from_paper(method) not in (method, _handed_back(method)))
         explained = picture if method.is_auto and not trainer.is_detector else trainer.model
         self.reason.setText(explained.reason if explained and not method.kinds else "")
         self.reason.setVisible(bool(self.reason.text()))
@@ -125,7 +134,12 @@ class Controls(SidePanel):
         # The papers' own sliders come first, and the seldom needed fields last.
         order = sorted(
             method.settings,
-            key=lambda each: (each in (WINDOW, RATE), not each.grid, each.paper is None, not is_number(each)),
+            key=lambda each: (
+                each in (WINDOW, RATE),
+                not each.grid,
+                each.name not in ("x", "y"),
+                not is_number(each),
+            ),
         )
         self.fields = {each.name: self._field(each) for each in order}
         previous: QWidget = self.classifier
@@ -204,16 +218,8 @@ class Controls(SidePanel):
         method = paired(self._trainer.experiment.method, self.features.value(), self.classifier.value())
         self._trainer.choose(method=method)
 
-    @staticmethod
-    def _handed_back(method: Method) -> Method:
-        return method.with_values(
-            **{each.name: None for each in method.settings if is_number(each) and each is not RATE}
-        )
-
     def _tune(self) -> None:
-        self._trainer.choose(method=self._handed_back(self._trainer.experiment.method))
+        self._trainer.choose(method=_handed_back(self._trainer.experiment.method))
 
     def _as_in_paper(self) -> None:
-        method = self._trainer.experiment.method
-        stated = {each.name: None for each in method.settings if each.paper is not None}
-        self._trainer.choose(method=self._handed_back(method).with_values(**stated).as_in_paper())
+        self._trainer.choose(method=_from_paper(self._trainer.experiment.method))

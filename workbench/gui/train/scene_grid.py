@@ -48,7 +48,9 @@ class SceneGrid(QWidget):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(0)
         self._area.setWidget(body)
-        self.legend = QListWidget(flow=QListWidget.Flow.LeftToRight, isWrapping=True)
+        self.legend = QListWidget()
+        self.legend.setFlow(QListWidget.Flow.LeftToRight)
+        self.legend.setWrapping(True)
         self.legend.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.legend.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         for part in (self._area, self.legend):
@@ -79,7 +81,7 @@ class SceneGrid(QWidget):
 
     def _arrange(self) -> None:
         length = self.legend.count() * self.legend.sizeHintForColumn(0)
-        self.legend.setFixedHeight(em(self, 1.3) * min(3, 1 + length // max(self.width(), 1)))
+        self.legend.setFixedHeight(em(self, 1.5) * min(3, 1 + length // max(self.width(), 1)))
         most = max(1, self.width() // em(self, 15))
         columns = max(1, min(most, self._places, 2 if self._places == 4 and most < 4 else 4))
         rows = ceil(self._places / columns)

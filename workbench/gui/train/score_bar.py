@@ -87,9 +87,9 @@ class ScoreBar(QFrame):
         evaluation, model = trainer.evaluation, trainer.model
         self._rough &= evaluation is None and trainer.picture is not None and not trainer.problem
         if evaluation is not None:
-            simulated = "Simulated data. " * trainer.experiment.data.simulated
+            subject = evaluation.method.name + " on simulated data" * trainer.experiment.data.simulated
             self._show(
-                vars(evaluation.scores), simulated + tested_on(evaluation), evaluation.split.optimistic
+                vars(evaluation.scores), f"{subject} · {tested_on(evaluation)}", evaluation.split.optimistic
             )
         elif model is not None:
             basis = "False alarms are counted on healthy recordings not trained on." * bool(model.scores)

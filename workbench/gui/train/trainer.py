@@ -14,7 +14,7 @@ from workbench.core.recording import HEALTHY
 from workbench.gui.workspace import Shell
 from workbench.learn.explore.experiment import DataSet, Experiment
 from workbench.learn.explore.scene import Scene
-from workbench.learn.method import Method, parse_method
+from workbench.learn.method import parse_method
 
 if TYPE_CHECKING:
     from workbench.learn.evaluation import Evaluation
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from workbench.learn.model import Model
 
 EXACT, PREVIEW, AHEAD = "train", "train preview", "train ahead"
+_SLOW_VALUES = 10**6
+"""Scoring this many feature values takes long enough that a preview is welcome first."""
 
 
 def _call(name: str, *arguments: object) -> Any:
@@ -101,15 +103,7 @@ class Trainer(QObject):
             return
         self._forget()
         self.changed.emit()
-        if self.picture is not None:
-            experiment, split, fixed = self.experiment, self.picture.split, self._fixed(self.picture)
-            self._shell.jobs.submit(
-                PREVIEW,
-                lambda _: _call("preview.preview", experiment.study, fixed, split, experiment.view),
-                self._previewed,
-                lambda _: None,
-                interrupt=False,
-            )
+        self._preview()
 
     def settle(self) -> None:
         if self.dragging:
@@ -117,10 +111,20 @@ class Trainer(QObject):
             self._start()
             self.changed.emit()
 
-    def _fixed(self, picture: Picture) -> Method:
-        """The method with the values last tuned in place of those still to tune."""
-        method = self.experiment.method
-        return method.with_values(**{each.name: picture.method.values[each.name] for each in method.tuned})
+    def _preview(self) -> None:
+        """With the values last tuned, or the pairing last chosen, in place of those still open."""
+        if (picture := self.picture) is None:
+            return
+        experiment, method = self.experiment, self.experiment.method
+        tuned = {each.name: picture.method.values[each.name] for each in method.tuned}
+        fixed = method.with_values(**tuned) if method.kinds else picture.method
+        self._shell.jobs.submit(
+            PREVIEW,
+            lambda _: _call("preview.preview", experiment.study, fixed, picture.split, experiment.view),
+            self._previewed,
+            lambda _: None,
+            interrupt=False,
+        )
 
     def _move_delta(self) -> None:
         """Scoring that is under way goes on, since it serves every δ."""
@@ -128,6 +132,8 @@ class Trainer(QObject):
             self._shell.jobs.cancel(EXACT)
             self.model, self._started = None, False
             self._show_answers(self.evaluation)
+        else:
+            self._preview()
 
     def _forget(self) -> None:
         for key in (EXACT, AHEAD):
@@ -153,8 +159,8 @@ class Trainer(QObject):
         self.drawn.emit(replace(scene, title=simulated + scene.title))
 
     def _previewed(self, preview: Preview) -> None:
-        if self.picture is not None and self.evaluation is None:
-            if not self.current:
+        if self.picture is not None and self.evaluation is None and not self.problem:
+            if not self.current or preview.scene.neighbourhood:
                 self._draw(
                     replace(preview.scene, caption=preview.scene.caption or self.picture.scene.caption)
                 )
@@ -168,6 +174,8 @@ class Trainer(QObject):
             self._draw(picture.scene)
         self.changed.emit()
         experiment = self.experiment
+        if self.evaluation is None and len(picture.windows) * len(picture.feature_names) > _SLOW_VALUES:
+            self._preview()
         self._submit(
             "Scoring", lambda step: _call("stages.scores", experiment, picture.split, step), self._scored
         )

@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 
 JOB = "train transfer"
 _ABOUT = (
-    "A network that was trained on photographs looks at each window's scalogram, and new last layers learn the "
-    "classes from what it sees. The bearing paper reports 99.45% for this, with AlexNet, on shuffled windows. "
+    "A network that was trained on photographs looks at each window's scalogram, and new last layers learn "
+    "the classes from what it sees. The bearing paper reports 99.45% for this, with AlexNet. "
     "The model hub's network is a download of 45 MB, made once."
 )
 

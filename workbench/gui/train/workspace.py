@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
@@ -42,6 +44,18 @@ ROOMY_EM = 62
 
 def _example(name: str) -> list[Recording]:
     return [replace(each, columns={**each.columns, EXAMPLE: name}) for each in examples.DATASETS[name]()]
+
+
+def _tab_after(previous: QWidget, page: QWidget) -> None:
+    """A page that is built late would otherwise come last for the Tab key."""
+    for each in page.findChildren(QWidget):
+        if (
+            each.focusPolicy() & Qt.FocusPolicy.TabFocus
+            and not each.focusProxy()
+            and each.window() is page.window()
+        ):
+            QWidget.setTabOrder(previous, each)
+            previous = each
 
 
 class TrainWorkspace(Workspace):
@@ -87,6 +101,7 @@ class TrainWorkspace(Workspace):
             self._pages[name] = getattr(module, f"{name.title()}Page")(self.shell, self.trainer)
             self.tabs.widget(list(PAGES).index(name)).layout().addWidget(self._pages[name])  # type: ignore[union-attr]
             self._pages[name].show()
+            _tab_after(self.tabs.tabBar(), self._pages[name])
         return self._pages[name]
 
     def show_page(self, name: str) -> Any:
@@ -151,6 +166,7 @@ class TrainWorkspace(Workspace):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.trainer.set_active(True)
+        QTimer.singleShot(50, self, lambda: self.page("boundary"))
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.trainer.set_active(False)
@@ -175,16 +191,10 @@ class TrainWorkspace(Workspace):
             ],
         )
         for method, subject in (("vta", "unbalance by texture"), ("cohog-elmsrc", "bearings by coHOG")):
-            buttons: list[QWidget] = [
-                button(f"Simulated example: {subject}", lambda method=method: self.show_example(method)),  # type: ignore[misc]
-                button(
-                    "Lesson",
-                    lambda method=method: self.start_lesson(method),
-                    tip=f"A guided tour of {subject}",
-                ),  # type: ignore[misc]
-            ]
-            buttons[0].setMinimumWidth(em(self, 17))
-            view.add_row(buttons)
+            example = button(f"Simulated example: {subject}", partial(self.show_example, method))
+            example.setMinimumWidth(em(self, 17))
+            lesson = button("Lesson", partial(self.start_lesson, method), tip=f"A guided tour of {subject}")
+            view.add_row([example, lesson])
         return view
 
     def _recordings_changed(self) -> None:

@@ -61,8 +61,8 @@ LESSONS = {
         ),
         Step(
             "Is the curve needed?",
-            "The paper compares the SVM with two straight boundaries and with nearest neighbours. Look at "
-            "whether their scores differ by more than their spread over the folds.",
+            "The paper compares the SVM with two straight lines and with nearest neighbours. Do their scores "
+            "differ by more than their spread over the folds? Then look at their Boundaries.",
             "compare",
             "texture",
             _PAPER,

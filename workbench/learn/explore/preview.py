@@ -12,18 +12,25 @@ from workbench.core.recording import Samples
 from workbench.features.windows import Windows
 from workbench.learn.explore.experiment import View
 from workbench.learn.explore.layouts import COMPONENTS, feature_key, reduced
-from workbench.learn.explore.regions import decide_grid, decided_regions, grid_for, support_flags
+from workbench.learn.explore.regions import (
+    decide_grid,
+    decided_regions,
+    grid_for,
+    neighbourhood,
+    support_flags,
+)
 from workbench.learn.explore.scene import Indices, Scene
 from workbench.learn.explore.scenes import feature_scene, shaded_scene
 from workbench.learn.fitted import Fitted, Scaler
 from workbench.learn.method import Method
 from workbench.learn.registry import CLASSIFIERS
-from workbench.learn.sampling import thinned
+from workbench.learn.sampling import spread_evenly, thinned
 from workbench.learn.scores import Scores, score
 from workbench.learn.splits import Fold, Split
 from workbench.learn.study import Study
 
 TRAINING_WINDOWS = 240
+TESTED_WINDOWS = 600
 _COARSENESS = 2.5
 
 
@@ -98,17 +105,18 @@ def _preview(study: Study, method: Method, split: str, view: View) -> Preview:
         grid = grid_for(fitted, scene.points, _COARSENESS)
         support = support_flags(fitted, study.labelled_rows(method))
         scene = replace(scene, regions=decided_regions(fitted, grid), support=support)
-        for fold in folds:
-            fitted = fit_on(fold.train)
-            cheaper = len(fold.test) > np.prod(grid.shape) or hasattr(fitted.classifier, "decision_grid")
-            tested = inputs[fold.test]
-            predicted[fold.test] = (
-                decide_grid(fitted, grid)[0][grid.cells(tested)] if cheaper else fitted.predict(tested)
-            )
-    else:
-        for fold in folds:
-            predicted[fold.test] = fit_on(fold.train).predict(inputs[fold.test])
+    for fold in folds:
+        fitted = fit_on(fold.train)
+        if scene.regions and hasattr(fitted.classifier, "decision_grid"):
+            grid = scene.regions.grid
+            predicted[fold.test] = decide_grid(fitted, grid)[0][grid.cells(inputs[fold.test])]
+        else:
+            tested = spread_evenly(fold.test, TESTED_WINDOWS // len(folds))
+            predicted[tested] = fitted.predict(inputs[tested])
     scene = replace(scene, title=method.title, preview=True).answered(predicted)
+    if scene.neighbourhood and scene.answers is not None and scene.answers.max() >= 0:
+        near = neighbourhood(scene.points, np.flatnonzero(scene.answers >= 0), _COARSENESS)
+        scene = replace(scene, regions=near.regions(scene.answers))
     return Preview(scene, score(windows.classes, predicted, study.labels))
 
 

@@ -43,12 +43,13 @@ def decided_regions(fitted: Fitted, grid: Grid, progress: Progress = silent) -> 
     return Regions(grid, classes, grid.borders(classes, lead), margin)
 
 
-def neighbourhood(points: Samples) -> Neighbourhood:
+def neighbourhood(points: Samples, among: Indices | None = None, coarseness: float = 1) -> Neighbourhood:
     """Nearness is as it looks on a square plot, whatever the axes' units."""
-    grid = Grid.around(points, _USUAL_CELLS)
-    distances, nearest = KDTree(points / grid.steps).query(grid.points() / grid.steps)
-    closeness = np.exp(-((distances / (_REACH * _USUAL_CELLS)) ** 2)).astype(np.float32)
-    return Neighbourhood(grid, np.reshape(nearest, grid.shape), closeness.reshape(grid.shape))
+    grid = Grid.around(points, round(_USUAL_CELLS / coarseness))
+    among = np.arange(len(points)) if among is None else among
+    distances, nearest = KDTree(points[among] / grid.steps).query(grid.points() / grid.steps)
+    closeness = np.exp(-((distances / (_REACH * len(grid.xs))) ** 2)).astype(np.float32)
+    return Neighbourhood(grid, among[nearest].reshape(grid.shape), closeness.reshape(grid.shape))
 
 
 def support_flags(fitted: Fitted, shown: Indices) -> Flags | None:

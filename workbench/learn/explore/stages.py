@@ -42,9 +42,7 @@ def picture(experiment: Experiment, progress: Progress) -> Picture:
         if split != RECORDING:
             raise
         split = WINDOWS
-        notes = (
-            "There are too few recordings to hold any out. Add recordings of each class for a score that can be trusted.",
-        )
+        notes = ("Too few recordings to hold any out. Add recordings of each class for a score to trust.",)
     if method.kinds:
         study.features(method, progress=portion(progress, 0, 0.4))
     fitted = fit(study, method, None, split, portion(progress, 0.4, 0.9))
