@@ -22,7 +22,7 @@ CONSTRAINTS = ["PySide6-Essentials==6.11.3"]
 # conda-forge environments: platform, and what is asked for.
 ENVIRONMENTS = {
     "tools": ("linux-64", ["uv", "resvg", "libdeflate", "binutils_impl_linux-64"]),
-    "tools-windows": ("linux-64", ["nsis", "gcc_impl_win-64"]),
+    "tools-windows": ("linux-64", ["gcc_impl_win-64"]),
     "python-linux": (
         "linux-64",
         ["python=3.11", "portaudio", "xcb-util-cursor", "xcb-util-keysyms", "xcb-util-wm"],

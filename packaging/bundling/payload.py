@@ -75,7 +75,9 @@ def _libraries(system: System) -> Path:
     """The runtime without the program. It is made again only when a pin or the build's own code changes."""
     requirements, runtime = PACKAGING / "requirements.txt", WORK / f"libraries-{system.name}"
     code = [PACKAGING / "bundling" / f"{name}.py" for name in ("payload", "prune", system.name)]
-    with kept(runtime.name, digest(requirements, *code, *sorted(PACKAGING.glob("pins/*")))) as stale:
+    with kept(
+        runtime.name, digest(requirements, *code, PACKAGING / "pins" / f"python-{system.name}.txt")
+    ) as stale:
         if stale:
             say("Installing and pruning the libraries")
             standard, site = runtime / system.standard_library, emptied(WORK / f"site-{system.name}")

@@ -3,17 +3,21 @@
 import re
 import shutil
 import struct
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
 from bundling.payload import RUNTIME, System, assemble, deliver, draw_icon
 from bundling.prune import prune_extensions
-from bundling.tools import DIST, PACKAGING, VERSION, WORK, emptied, run, say, tool
+from bundling.tools import DIST, PACKAGING, VERSION, WORK, emptied, install_debian, run, say
 from bundling.wine import PREFIX, mingw, prepare_prefix, server, windows_path, windows_python, wine
 
 INSTALLER = DIST / f"motor-workbench-{VERSION}-windows-setup.exe"
 SOURCE = PACKAGING / "windows"
 VERSION_NUMBERS = [*re.findall(r"\d+", VERSION)[:3], "0"]
+
+NSIS_VERSION = "v3.08"
+"""Debian 12's. conda-forge's makes only 32-bit installers, which a 64-bit Wine cannot run."""
 
 _TOO_GENERAL = (".gz", ".log", ".txt", ".dat", ".asc")
 """Files with these names are seldom recordings, so "Open with" does not offer the program for them."""
@@ -70,6 +74,9 @@ def _write_launchers(scratch: Path, folder: Path) -> None:
 
 
 def build() -> None:
+    install_debian("nsis")
+    if not (found := run("makensis", "-VERSION").strip()).startswith(NSIS_VERSION):
+        sys.exit(f"The installer is made with Debian 12's NSIS {NSIS_VERSION}, and this is {found}.")
     prepare_prefix()
     with server(PREFIX):
         payload = assemble(WINDOWS)
@@ -93,5 +100,5 @@ def build() -> None:
         "SIZE_KB": sum(path.stat().st_size for path in payload.rglob("*")) // 1024,
     }
     options = [f"-D{name}={value}" for name, value in defines.items()]
-    run(tool("makensis", "tools-windows"), "-V2", *options, SOURCE / "installer.nsi")
+    run("makensis", "-V2", *options, SOURCE / "installer.nsi")
     deliver(INSTALLER)

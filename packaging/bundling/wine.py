@@ -52,11 +52,23 @@ def prepare_prefix() -> None:
     """A Windows 10 with the system libraries that Windows has and Wine lacks."""
     install_debian("wine", "wine64", "fonts-dejavu-core")
     sources = sorted(PACKAGING.glob("windows/wine/*.c"))
-    with kept(PREFIX.name, digest(PACKAGING / "pins" / "python-windows.txt", *sources)) as stale:
+    with kept(
+        PREFIX.name, digest(Path(__file__), PACKAGING / "pins" / "python-windows.txt", *sources)
+    ) as stale:
         if stale:
             say("Setting up Wine")
             with server(PREFIX):
                 wine("winecfg", "-v", "win10")
+                for font in ("Segoe UI", "Tahoma"):
+                    wine(
+                        "reg",
+                        "add",
+                        r"HKCU\Software\Wine\Fonts\Replacements",
+                        "/v",
+                        font,
+                        "/d",
+                        "DejaVu Sans",
+                    )
             system = PREFIX / "drive_c" / "windows" / "system32"
             (system / "ucrtbase.dll").unlink()
             shutil.copy(windows_python() / "ucrtbase.dll", system)

@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -78,6 +77,10 @@ def prepare(*packages: Path) -> None:
 def copy_recordings(documents: Path) -> None:
     for name in ("cwru", "formats"):
         shutil.copytree(DATA / name, documents / name, copy_function=shutil.copyfile)
+    header, *rows = (DATA / "cwru" / "records.csv").read_text().splitlines(keepends=True)
+    (documents / "cwru" / "outer-race.csv").write_text(
+        header + next(row for row in rows if row[:4] == "130.")
+    )
     shutil.copyfile(Path(__file__).with_name("inside.py"), documents / "inside.py")
     for path in documents.rglob("*"):
         path.chmod(0o755 if path.is_dir() else 0o644)
@@ -149,18 +152,17 @@ def _settled_screenshot(path: Path) -> int:
 @contextmanager
 def open_window(program: Installed) -> Iterator[None]:
     """Open a real recording and visit each workspace. The window stays open until the block ends."""
-    recording = program.documents / "formats" / "wav" / "digiducer_333D01_24bit.wav"
+    recording = program.documents / "cwru" / "outer-race.csv"
     pictures = DIST / "screenshots"
     pictures.mkdir(exist_ok=True)
-    with (
-        tempfile.TemporaryFile("w+", errors="replace") as said,
-        running(*program.window, program.spell(recording), stdout=said, stderr=said) as process,
-    ):
+    said = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "errors": "replace"}
+    with running(*program.window, program.spell(recording), **said) as process:
 
         def shown() -> list[str]:
             if process.poll() is not None:
-                said.seek(0)
-                sys.exit(f"FAILED: the window ended with status {process.returncode}\n{said.read()}")
+                sys.exit(
+                    f"FAILED: the window ended with status {process.returncode}\n{process.stdout.read()}"
+                )
             search = ["xdotool", "search", "--onlyvisible", "--name", "Motor Workbench"]
             return subprocess.run(search, capture_output=True, text=True).stdout.split()
 

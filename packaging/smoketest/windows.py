@@ -66,7 +66,8 @@ def _check_registered(folder: Path) -> None:
     expect(not _has_console(window), "the window has no console")
     classes = _registry(r"HKCU\Software\Classes")
     offered = '\\.tdms\\OpenWithProgids]\n"MotorWorkbench.Recording"' in classes
-    expect(offered and _spell(window) in classes, '"Open with" offers it', classes)
+    command = f'@="\\"{_spell(window)}\\" \\"%1\\""'
+    expect(offered and command in classes, '"Open with" offers it', classes)
     found = _user_path()
     expect(
         found == f"{_USER_PATH};{_spell(folder / 'bin')}", "it is added to a long PATH, which is kept", found
@@ -76,6 +77,7 @@ def _check_registered(folder: Path) -> None:
 def _test_installer() -> None:
     add_path = ["add", r"HKCU\Environment", "/v", "Path", "/t", "REG_EXPAND_SZ", "/d", _USER_PATH, "/f"]
     output_of(*_wine(), "reg", *add_path)
+    output_of(*_wine(), "reg", "add", r"HKCU\Software\Classes\.csv", "/ve", "/d", "Their.Spreadsheet", "/f")
     output_of(*_wine(), INSTALLER, "/S")
     usual = PROFILE / "AppData/Local/Programs/Motor Workbench"
     expect((usual / RUNTIME).is_dir(), "a silent install goes into the user's own folder")
@@ -121,6 +123,9 @@ def _test_installer() -> None:
         left == ["bin/notes.txt"] and _user_path() == _USER_PATH, "uninstalling leaves nothing of it", left
     )
     expect(contents(OWN) == own, "the user's files stay")
+    expect(
+        "Their.Spreadsheet" in _registry(r"HKCU\Software\Classes"), "what a double click opens is unchanged"
+    )
 
 
 def test() -> None:

@@ -1,7 +1,7 @@
 ; The build defines VERSION, VERSION_NUMBERS, PAYLOAD, OUTPUT, ICON, SIZE_KB and SUFFIXES.
 ; Options: /S (silent), /AllUsers (needs an administrator), and last, /D=FOLDER.
 
-Unicode true
+Target amd64-unicode
 ManifestDPIAware true
 RequestExecutionLevel user
 AllowSkipFiles off
@@ -10,7 +10,6 @@ AllowSkipFiles off
 !include LogicLib.nsh
 !include MUI2.nsh
 !include WinVer.nsh
-!include x64.nsh
 
 !define NAME "Motor Workbench"
 !define WINDOW_EXE "motor-workbench-window.exe"
@@ -102,11 +101,9 @@ Var Scope ; "user" or "machine"
 !macroend
 
 Function .onInit
-  ${IfNot} ${RunningX64}
-  ${OrIfNot} ${AtLeastBuild} 17763
-    !insertmacro Refuse "${NAME} needs 64-bit Windows 10 (version 1809) or later."
+  ${IfNot} ${AtLeastBuild} 17763
+    !insertmacro Refuse "${NAME} needs Windows 10 (version 1809) or later."
   ${EndIf}
-  SetRegView 64
   StrCpy $Scope user
   StrCpy $1 "$LOCALAPPDATA\Programs\${NAME}"
   ${GetParameters} $0
@@ -175,7 +172,6 @@ Section
 SectionEnd
 
 Function un.onInit
-  SetRegView 64
   StrCpy $Scope user
   ReadRegStr $0 HKLM "${UNINSTALL_KEY}" InstallLocation
   ${If} $0 == $INSTDIR
