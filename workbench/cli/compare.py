@@ -1,7 +1,9 @@
 """``compare``: several methods on the same folds."""
 
+from __future__ import annotations
+
 import argparse
-from typing import Any
+from typing import TYPE_CHECKING
 
 from workbench.cli.learning import (
     METHOD_HELP,
@@ -13,6 +15,9 @@ from workbench.cli.learning import (
 )
 from workbench.cli.output import Output, aligned, show_progress
 from workbench.learn.registry import CLASSIFIERS
+
+if TYPE_CHECKING:
+    from workbench.learn.evaluation import Evaluation
 
 _USUAL = ("vta", "cohog-elmsrc", "spectrum-lda", "auto")
 
@@ -29,38 +34,35 @@ def _listed(options: list[str]) -> list[str]:
     return [name.strip() for option in options for name in option.split(",") if name.strip()]
 
 
-def run(args: argparse.Namespace) -> Output:
-    from workbench.learn.evaluation import Failure, compare
+def _row(evaluation: Evaluation) -> dict[str, object]:
     from workbench.learn.scores import MEASURES
 
-    pairings = [
-        f"{features}-{classifier}" for features in _listed(args.features) for classifier in CLASSIFIERS
-    ]
+    row: dict[str, object] = {"method": evaluation.method.name}
+    for name in MEASURES:
+        row[name.replace("_", " ")] = percent(getattr(evaluation.scores, name), evaluation.spread(name))
+    if evaluation.split.optimistic:
+        honest = evaluation.by_recording
+        row["by recording"] = percent(honest.balanced_accuracy) if honest else None
+    times = {"train": f"{evaluation.train_s:.3g} s", "predict": f"{evaluation.predict_s * 1000:.2g} ms"}
+    return {**row, "dimensions": evaluation.dimensions, **times}
+
+
+def run(args: argparse.Namespace) -> Output:
+    from workbench.learn.evaluation import Failure, compare
+
+    pairings = [f"{features}-{name}" for features in _listed(args.features) for name in CLASSIFIERS]
     methods = chosen_methods([*_listed(args.method), *pairings] or _USUAL, args)
     results = compare(open_study(args), list(dict.fromkeys(methods)), args.split, show_progress)
-    values: list[dict[str, Any]] = []
-    rows, errors, notes, title = [], [], [], ""
-    for result in results:
-        if isinstance(result, Failure):
-            values.append({"method": result.method.name, "error": result.error})
-            errors.append(f"{result.method.name}: {result.error}")
-            continue
-        values.append(result.summary())
-        notes += result.notes
-        title = f"Tested on {result.split.title}; ± is the spread over folds"
-        row = {"method": result.method.name}
-        row |= {
-            name.replace("_", " "): percent(getattr(result.scores, name), result.spread(name))
-            for name in MEASURES
-        }
-        if result.split.optimistic:
-            row["by recording"] = percent(result.by_recording and result.by_recording.balanced_accuracy)
-        times = {"train": f"{result.train_s:.3g} s", "predict": f"{result.predict_s * 1000:.2g} ms"}
-        rows.append({**row, "dimensions": result.dimensions, **times})
-    warn_of([*notes, *errors])
-    table = (
-        aligned([list(rows[0]), *(list(row.values()) for row in rows)])
-        if rows
-        else "No method could be scored."
-    )
-    return Output(values, f"{title}\n\n{table}".strip(), failed=bool(errors))
+    scored = [each for each in results if not isinstance(each, Failure)]
+    errors = [f"{each.method.name}: {each.error}" for each in results if isinstance(each, Failure)]
+    warn_of([*(note for each in scored for note in each.notes), *errors])
+    values = [
+        {"method": each.method.name, "error": each.error} if isinstance(each, Failure) else each.summary()
+        for each in results
+    ]
+    if not scored:
+        return Output(values, "No method could be scored.", failed=True)
+    rows = list(map(_row, scored))
+    table = aligned([list(rows[0]), *(list(row.values()) for row in rows)])
+    title = f"Tested on {scored[0].split.title}; ± is the spread over folds"
+    return Output(values, f"{title}\n\n{table}", failed=bool(errors))

@@ -18,7 +18,7 @@ from workbench.learn.registry import CLASSIFIERS
 if TYPE_CHECKING:
     from workbench.learn.study import Study
 
-METHOD_HELP = "auto, vta, cohog-elmsrc, or any FEATURES-CLASSIFIER from the lists below"
+METHOD_HELP = "auto, vta, cohog-elmsrc, transfer, or any FEATURES-CLASSIFIER from the lists below"
 
 
 def _catalogue() -> str:
@@ -57,7 +57,8 @@ def chosen_methods(names: Iterable[str], args: argparse.Namespace) -> list[Metho
     """Each method with those of the ``--set`` values that it has. Every value must suit at least one."""
     methods = [parse_method(name) for name in names]
     for assignment in args.set:
-        name, equals, value = (part.strip().lower() for part in assignment.partition("="))
+        name, equals, value = assignment.partition("=")
+        name = name.strip().lower()
         if not equals:
             raise WorkbenchError(f"--set takes NAME=VALUE, such as d=1, not {assignment}.")
         if not any(name in method.values for method in methods):

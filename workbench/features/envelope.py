@@ -22,6 +22,7 @@ _SLIP = 0.02
 _FLOOR_LINES = 65
 _TRIALS = 81
 _NOISE = 1.3
+_ABOVE_NOISE = 1.6
 
 
 def _bands(sample_rate_hz: float) -> list[tuple[float, float]]:
@@ -91,7 +92,9 @@ class FrequencyLines(WindowFeatures):
 
     def _compute(self, windows: Samples) -> Samples:
         rates_hz = self._rates_hz()
-        return np.array([comb_strengths(window, self.sample_rate_hz, rates_hz, _SLIP) for window in windows])
+        strengths = [comb_strengths(window, self.sample_rate_hz, rates_hz, _SLIP) for window in windows]
+        # Most of these rates hold no line. Levelling them keeps their noise from outweighing the few that do.
+        return np.maximum(strengths, _ABOVE_NOISE)
 
     def _names(self) -> list[str]:
         return [f"lines at {hz:.4g} Hz (ln over noise)" for hz in self._rates_hz()]

@@ -19,8 +19,6 @@ Features = NDArray[np.float32]
 State = Mapping[str, Any]
 """What an estimator has learned: its attributes that end in an underscore, all arrays or numbers."""
 
-_BATCH_SAMPLES = 2**21
-
 
 def construct(path: str, values: Values) -> Any:
     """The estimator at ``module:Class``, given those of `values` that it has parameters for."""
@@ -60,9 +58,7 @@ def _transformer(kind: FeatureKind, values: Values, windows: Windows, recording:
 
 
 def learn_state(kind: FeatureKind, values: Values, windows: Windows, rows: Rows | None) -> State:
-    """What the features learn from the training `rows`; nothing, for most kinds."""
-    if not kind.learns(values):
-        return {}
+    """What the features learn from the training `rows`, for settings with which the kind `learns`."""
     training = windows.samples if rows is None else windows.samples[rows]
     return state_of(_transformer(kind, values, windows, windows.recordings[0]).fit(training))
 
@@ -70,6 +66,20 @@ def learn_state(kind: FeatureKind, values: Values, windows: Windows, rows: Rows 
 def feature_names(kind: FeatureKind, values: Values, windows: Windows) -> list[str]:
     transformer = _transformer(kind, values, windows, windows.recordings[0])
     return list(map(str, transformer.fit(windows.samples[:1]).get_feature_names_out()))
+
+
+def grey_levels(kind: FeatureKind, values: Values, windows: Windows, state: State) -> NDArray[np.uint8]:
+    """The first of a `quantised` kind's two steps, which does not depend on the displacement."""
+    transformer = _transformer(kind, values, windows, windows.recordings[0]).fit(windows.samples[:1])
+    vars(transformer).update(state)
+    return transformer.quantise(windows.samples)
+
+
+def from_grey_levels(kind: FeatureKind, values: Values, levels: NDArray[np.uint8]) -> Features:
+    from workbench.features.texture import texture_features
+
+    arguments = kind.arguments(values)
+    return texture_features(levels, arguments["d"], arguments["features"]).astype(np.float32)
 
 
 def extract(
@@ -80,7 +90,7 @@ def extract(
     _require(kind, [recording for recording, _ in spans])
     if not kind.needs:
         spans = [(spans[0][0], slice(0, len(windows)))]
-    step = 1 if "rpm" in kind.needs else max(1, _BATCH_SAMPLES // windows.length)
+    step = 1 if "rpm" in kind.needs else max(1, kind.batch_samples // windows.length)
     features = np.empty((0, 0), np.float32)
     for recording, span in spans:
         transformer = _transformer(kind, values, windows, recording).fit(windows.samples[:1])
@@ -97,10 +107,4 @@ def extract(
         if "baseline" in kind.needs and recording.baseline:
             before = cut_windows([recording.baseline], windows.rate_hz, windows.unit, windows.length)
             features[span] -= np.median(transformer.transform(before.samples), axis=0)
-    if not np.isfinite(features).all():
-        sources = np.unique(windows.source[~np.isfinite(features).all(axis=1)])
-        raise WorkbenchError(
-            f"{naming([windows.recordings[source] for source in sources])}: the samples are too large or too "
-            "small to compute features from. Check the unit."
-        )
     return features

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from workbench.dsp.wavelet_families import WAVELETS
+from workbench.features.pretrained_source import HUB_NETWORK
 from workbench.features.setting import Setting, Value
 
 Need = Literal["rpm", "bearing", "baseline"]
@@ -44,10 +45,14 @@ class FeatureKind:
     needs: tuple[Need, ...] = ()
     learns: Callable[[Values], bool] = lambda values: False
     """Whether, with these settings, it learns something from the training windows."""
+    quantised: bool = False
+    """Whether it is texture, whose grey levels serve every displacement."""
     alike: bool = False
     """Whether its values share a unit. They then share a scale too, so that noise is not magnified."""
     portable: bool = False
     """Whether it measures a fault's own signs, which mean the same on another machine or at another rate."""
+    batch_samples: int = 2**21
+    """How much it takes at once, between reports of progress."""
     paper: Mapping[str, Value] = field(default_factory=dict)
     """Other settings that the paper uses with these features in particular."""
 
@@ -84,6 +89,21 @@ _SPAN = Setting(
 _X = Setting("x", "First feature", "One of Unser's features.", "variance", choices=UNSER, paper="variance")
 _Y = replace(_X, name="y", title="Second feature", default="correlation", paper="correlation")
 _WAVELET = Setting("wavelet", "Wavelet", "The wavelet of the scalogram.", "morlet", choices=tuple(WAVELETS))
+_SCALING = Setting(
+    "scaling",
+    "Scaling",
+    "One scale for all the counts, or the paper's z-score of each, which magnifies the rare ones.",
+    "shared",
+    choices=("shared", "each"),
+    paper="each",
+)
+_NETWORK = Setting(
+    "network",
+    "Network",
+    "The model hub's ResNet-18, or a folder that holds one .safetensors file.",
+    HUB_NETWORK,
+    text=True,
+)
 _LINES = Setting("lines", "Lines", "Equal bands of the spectrum.", 256, 16, 2048, integer=True, log=True)
 
 _TEXTURE = FeatureKind(
@@ -94,6 +114,7 @@ _TEXTURE = FeatureKind(
     (_D, _SPAN, _X, _Y),
     arguments=lambda values: {**values, "features": (values["x"], values["y"])},
     learns=lambda values: values["span"] == "training",
+    quantised=True,
     paper={"window": 4096},
 )
 _HOG = FeatureKind(
@@ -126,6 +147,7 @@ _ENVELOPE = FeatureKind(
     "workbench.features.envelope:FaultLines",
     LONG,
     needs=("rpm", "bearing"),
+    batch_samples=2**19,
     alike=True,
     portable=True,
 )
@@ -143,7 +165,22 @@ FEATURES = {
         ),
         _HOG,
         replace(
-            _HOG, name="cohog", title="coHOG of the scalogram", transformer="workbench.features.cohog:CoHog"
+            _HOG,
+            name="cohog",
+            title="coHOG of the scalogram",
+            transformer="workbench.features.cohog:CoHog",
+            settings=(_WAVELET, _SCALING),
+            alike=True,
+        ),
+        replace(
+            _HOG,
+            name="resnet",
+            title="Pretrained network on the scalogram",
+            transformer="workbench.features.pretrained:PretrainedActivations",
+            settings=(_NETWORK, _WAVELET),
+            alike=True,
+            batch_samples=2**15,
+            paper={"window": 1024},
         ),
         FeatureKind("statistics", "Time statistics", "workbench.features.statistics:TimeStatistics", _SHORT),
         FeatureKind(

@@ -10,7 +10,7 @@ Value = int | float | str
 
 @dataclass(frozen=True)
 class Setting:
-    """A number between `low` and `high`, or one of `choices`.
+    """A number between `low` and `high`, one of `choices`, or any `text`.
 
     With no `default` it comes from the data: tuned over `grid`, or worked out if there is no grid.
     """
@@ -24,6 +24,7 @@ class Setting:
     integer: bool = False
     log: bool = False
     choices: tuple[str, ...] = ()
+    text: bool = False
     paper: Value | None = None
     grid: tuple[Value, ...] = ()
     per_feature: bool = False
@@ -32,12 +33,16 @@ class Setting:
     @property
     def allowed(self) -> str:
         """The values that it takes, in words."""
+        if self.text:
+            return "any text"
         if self.choices:
             return f"one of {', '.join(self.choices)}"
         return f"a {'whole ' * self.integer}number from {self.low:g} to {self.high:g}"
 
     def parse(self, value: object) -> Value:
         """A typed or stored value, checked and in this setting's own type."""
+        if self.text:
+            return str(value).strip()
         text = str(value).strip().lower()
         if text in self.choices:
             return text

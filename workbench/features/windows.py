@@ -16,6 +16,8 @@ from workbench.features.speeds import window_speeds_rpm
 Rows = NDArray[np.intp]
 
 SHORTEST_WINDOW = 64
+_LARGEST = 1e15
+"""Squares of larger samples, or of their reciprocals, would leave single precision."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,6 +151,8 @@ def _cut_one(
             f"{recording.name}: the signal is constant, so it says nothing about the machine. "
             "Check the sensor and the channel."
         )
+    if not 1 / _LARGEST < float(np.max(highest.astype(float) - lowest)) < _LARGEST:
+        raise WorkbenchError(f"{recording.name}: the samples are far too large or too small. Check the unit.")
     blocks -= blocks.mean(axis=1, keepdims=True, dtype=np.float64)
     kept = blocks if moving.all() else blocks[moving]
     return kept.astype(np.float32, copy=False), np.array(starts)[moving] / rate_hz, int((~moving).sum())

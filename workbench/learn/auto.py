@@ -12,13 +12,15 @@ import numpy as np
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress, portion, silent
+from workbench.core.recording import HEALTHY
 from workbench.features.extraction import provides
 from workbench.features.registry import NEEDS, Need
 from workbench.features.windows import Rows
 from workbench.learn.familiarity import Familiarity
 from workbench.learn.fitted import Fitted, fit_fixed
 from workbench.learn.method import Method, parse_method
-from workbench.learn.selection import Trial, inner_split, thinned, try_method
+from workbench.learn.sampling import thinned
+from workbench.learn.selection import Trial, inner_split, try_method
 from workbench.learn.splits import Split, case_numbers
 from workbench.learn.study import Study
 
@@ -42,10 +44,16 @@ PARTICULAR = (
 )
 """The first wins a tie."""
 
+_BESIDE_THE_POINT = {
+    (HEALTHY, "outer_race", "inner_race", "ball", "cage", "bearing"): {"orders"},
+    (HEALTHY, "unbalance", "misalignment"): {"envelope", "modulation", "repetition"},
+}
+"""If every label starts with one of these, those features are no sign of a fault, only of a machine."""
+
 _MOST_WINDOWS = 1500
-_FALLBACK_MARGIN = 0.1
+_FALLBACK_MARGIN = 0.15
 """Folds on one machine flatter the richer features, so for other machines a plainer set may trail by this."""
-_FALLBACK_SKILL = 0.6
+_FALLBACK_SKILL = 0.4
 """A fallback must get at least this share of the way from chance to the chosen method's score."""
 
 
@@ -55,13 +63,23 @@ def _missing(study: Study, auto: Method) -> set[Need]:
     return {need for need in NEEDS if not all(provides(each, need) for each in recordings)}
 
 
+def _idle(study: Study) -> set[str]:
+    for faults, names in _BESIDE_THE_POINT.items():
+        if all(label.startswith(faults) for label in study.labels):
+            return names
+    return set()
+
+
 def _usable(study: Study, auto: Method, candidates: tuple[Method, ...]) -> list[Method]:
-    """The candidates on `auto`'s windows, less the features that the table does not say enough for."""
+    """The candidates on `auto`'s windows, less the features that are beside the point or cannot be had."""
     rate_hz, length = study.shape(auto)
     missing = _missing(study, auto)
+    idle = _idle(study)
     usable = []
     for candidate in candidates:
-        if names := [kind.name for kind in candidate.kinds if missing.isdisjoint(kind.needs)]:
+        if names := [
+            kind.name for kind in candidate.kinds if missing.isdisjoint(kind.needs) and kind.name not in idle
+        ]:
             usable.append(
                 replace(candidate, features="+".join(names)).with_values(rate=rate_hz, window=length)
             )
@@ -82,12 +100,14 @@ def _fallback(physical: list[Trial], chosen: Trial, chance: float) -> Trial | No
 
 
 def _explain(
-    study: Study, split: Split, plain: Trial, particular: Trial, chosen: Trial, spare: Trial | None
+    study: Study, split: Split, plain: Trial | None, particular: Trial, chosen: Trial, spare: Trial | None
 ) -> str:
     def told(trial: Trial) -> str:
         return f"{trial.method.name} ({trial.accuracy:.1%})"
 
-    if chosen is particular:
+    if plain is None:
+        why = "It rests on levels and spectra, which hold only for machines like these."
+    elif chosen is particular:
         why = f"It is clearly ahead of the best on the faults' own signs, {told(plain)}."
     elif particular.accuracy > plain.accuracy:
         why = f"It rests on the faults' own signs, and the lead of {told(particular)} may be luck."
@@ -96,7 +116,16 @@ def _explain(
     sentences = [f"Chose {told(chosen)}, tested within the training set on {split.title}.", why]
     if spare:
         sentences.append(f"Recordings unlike the training set go to {told(spare)}.")
-    if missing := [NEEDS[need] for need in ("rpm", "bearing") if need in _missing(study, chosen.method)]:
+    useful = {
+        need
+        for each in PHYSICAL
+        for kind in each.kinds
+        if kind.name not in _idle(study)
+        for need in kind.needs
+    }
+    if missing := [
+        NEEDS[need] for need in ("rpm", "bearing") if need in useful & _missing(study, chosen.method)
+    ]:
         sentences.append(f"Given {' and '.join(missing)} for every recording, it could try more.")
     return " ".join(sentences)
 
@@ -119,14 +148,15 @@ def fit_auto(study: Study, auto: Method, rows: Rows, outer: str, progress: Progr
         study.blocks(candidate, states, step)
         trials.append(try_method(study, candidate, split, [states] * len(split.folds)))
 
-    plain = _plainest(trials[: len(physical)])
-    particular = max(trials[len(physical) :], key=lambda trial: trial.accuracy)
+    physical_trials = trials[: len(physical)]
+    plain = _plainest(physical_trials) if physical else None
+    chosen = particular = max(trials[len(physical) :], key=lambda trial: trial.accuracy)
     # The best of several noisy scores is too high by about two of its standard errors.
-    chosen = particular if particular.accuracy - 2 * particular.error > plain.accuracy + 1e-9 else plain
-    spare = _fallback(trials[: len(physical)], chosen, 1 / len(np.unique(windows.classes[rows])))
-    fitted = replace(
-        fit_fixed(study, chosen.method, rows), reason=_explain(study, split, plain, particular, chosen, spare)
-    )
+    if plain and plain.accuracy >= particular.accuracy - 2 * particular.error - 1e-9:
+        chosen = plain
+    spare = _fallback(physical_trials, chosen, 1 / len(np.unique(windows.classes[rows])))
+    reason = _explain(study, split, plain, particular, chosen, spare)
+    fitted = replace(fit_fixed(study, chosen.method, rows), reason=reason)
     if spare is None:
         return fitted
     cases = case_numbers(windows, study.groups, split.name)

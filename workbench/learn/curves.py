@@ -13,8 +13,9 @@ from workbench.features.windows import Rows
 from workbench.learn.evaluation import Evaluation, evaluate
 from workbench.learn.fitted import fit_fixed
 from workbench.learn.method import Method
+from workbench.learn.sampling import thinned
 from workbench.learn.scores import score
-from workbench.learn.selection import thinned, try_method
+from workbench.learn.selection import try_method
 from workbench.learn.splits import RECORDING, tested_rows
 from workbench.learn.study import Study
 

@@ -68,10 +68,16 @@ class Evaluation:
     def at_delta(self, delta: float) -> "Evaluation":
         """An ELMSRC evaluation that kept its `opinions`, at another δ. Nothing is refitted."""
         assert self.opinions is not None
+        predicted, outputs = self.opinions.labels(delta), self.outputs.copy()
+        # As in ELMSRC itself, the class that is answered trades outputs with the one that led.
+        rows = np.flatnonzero(predicted != self.predicted)
+        old, new = (rows, self.predicted[rows]), (rows, predicted[rows])
+        outputs[old], outputs[new] = outputs[new], outputs[old]
         return replace(
             self,
             method=self.method.with_values(delta=delta),
-            predicted=self.opinions.labels(delta),
+            predicted=predicted,
+            outputs=outputs,
             chosen=tuple(each.with_values(delta=delta) for each in self.chosen),
             beside=self.beside and self.beside.at_delta(delta),
         )

@@ -14,6 +14,7 @@ from workbench.learn.estimator import both_columns
 from workbench.learn.familiarity import Familiarity
 from workbench.learn.method import Method
 from workbench.learn.registry import CLASSIFIERS
+from workbench.learn.sampling import thinned
 from workbench.learn.study import Study, joined
 
 
@@ -59,6 +60,8 @@ class Fitted:
     fallback: "Fitted | None" = None
     """Decides instead for a recording that `familiarity` finds unlike the training set."""
     familiarity: Familiarity | None = None
+    rows: Rows | None = None
+    """The study's windows that the classifier was given, in order; None once it is read from a file."""
 
     @property
     def dimensions(self) -> int:
@@ -94,8 +97,10 @@ def fit_fixed(
     """Fit on `rows` a method that leaves nothing to tune. Pass `states` if they are learned already."""
     windows = study.windows(method)
     states = study.states(method, rows) if states is None else states
+    kind = CLASSIFIERS[method.classifier]
+    rows = thinned(windows, rows, kind.most_windows or len(rows))
     blocks = [block[rows] for block in study.blocks(method, states, progress)]
-    scaler = Scaler.learn(blocks, [kind.alike for kind in method.kinds])
-    classifier = CLASSIFIERS[method.classifier].build(method.values)
+    scaler = Scaler.learn(blocks, method.alike)
+    classifier = kind.build(method.values)
     classifier.fit(scaler.transform(joined(blocks)), windows.classes[rows])
-    return Fitted(method, len(windows.labels), states, scaler, classifier)
+    return Fitted(method, len(windows.labels), states, scaler, classifier, rows=rows)

@@ -17,8 +17,18 @@ RATE = Setting(
     "rate", "Sample rate", "In Hz; by default the lowest in the table.", low=1, high=10**7, log=True
 )
 
-_NAMED = {"vta": ("texture", "svm"), AUTO: (AUTO, AUTO), CHANGE: (CHANGE, CHANGE)}
-_TITLES = {"vta": "VTA: texture with an RBF SVM", AUTO: "Automatic", CHANGE: "Detector of change"}
+_NAMED = {
+    "vta": ("texture", "svm"),
+    "transfer": ("resnet", "head"),
+    AUTO: (AUTO, AUTO),
+    CHANGE: (CHANGE, CHANGE),
+}
+_TITLES = {
+    "vta": "VTA: texture with an RBF SVM",
+    "transfer": "Transfer learning on scalograms",
+    AUTO: "Automatic",
+    CHANGE: "Detector of change",
+}
 
 
 @dataclass(frozen=True)
@@ -52,6 +62,11 @@ class Method:
     def kinds(self) -> tuple[FeatureKind, ...]:
         """Its kinds of features; none for `auto`, which has yet to choose, or for the detector."""
         return tuple(FEATURES[name] for name in self.features.split("+") if name in FEATURES)
+
+    @property
+    def alike(self) -> list[bool]:
+        """For each kind, whether its features share one scale."""
+        return [kind.alike and self.values.get("scaling") != "each" for kind in self.kinds]
 
     @property
     def window_rules(self) -> tuple[WindowRule, ...]:
@@ -101,7 +116,7 @@ class Method:
 
 
 def parse_method(name: str, values: Mapping[str, object] | None = None) -> Method:
-    """``vta``, ``auto``, ``change`` or ``FEATURES-CLASSIFIER``, with any settings fixed."""
+    """``vta``, ``transfer``, ``auto``, ``change`` or ``FEATURES-CLASSIFIER``, with any settings fixed."""
     text = name.strip().lower()
     features, _, classifier = text.rpartition("-")
     if text in _NAMED:

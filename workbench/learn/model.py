@@ -179,7 +179,7 @@ class Model:
         if traveller and sample_rate_hz(recording) < self.rate_hz * (1 - SAME_RATE):
             return self._travel(recording, traveller, math.inf, progress)
         windows = self._cut(recording, self.rate_hz)
-        signature = signatures(windows.samples, self.window)
+        signature = signatures(windows.samples, self.familiarity.edges)
         each_strangeness = self.familiarity.strangeness(signature)
         strangeness = float(np.median(each_strangeness))
         if not self.deciders:

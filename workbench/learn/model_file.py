@@ -136,7 +136,9 @@ def _decider(entry: Mapping[str, Any], label_count: int) -> Decider:
     method = _method(entry["method"])
     classifier = CLASSIFIERS[method.classifier].build(method.values)
     vars(classifier).update(_state(entry["classifier"]))
-    states = tuple(_state(state) for state, _ in zip(entry["features"], method.kinds, strict=True))
+    states = tuple(map(_state, entry["features"]))
+    if list(map(bool, states)) != [kind.learns(method.values) for kind in method.kinds]:
+        raise ValueError("its features' states do not suit their settings")
     fitted = Fitted(method, label_count, states, Scaler(**entry["scaler"]), classifier)
     return Decider(fitted, Calibration(**entry["calibration"]))
 
@@ -165,7 +167,7 @@ def _build(entry: Mapping[str, Any]) -> Model:
 def _try_out(model: Model) -> None:
     """Make its parts work together once, so that a mismatch is met now and not on a user's recording."""
     noise = np.random.default_rng(0).standard_normal((1, model.window))
-    features = signatures(noise, model.window)
+    features = signatures(noise, model.familiarity.edges)
     with np.errstate(divide="raise", invalid="raise"):
         model.familiarity.strangeness(features)
         for decider in reversed(model.deciders):

@@ -10,9 +10,9 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress, silent
 from workbench.core.recording import Samples
 from workbench.features.windows import Rows
-from workbench.learn.familiarity import spread_evenly
 from workbench.learn.fitted import Scaler
 from workbench.learn.method import Method
+from workbench.learn.sampling import spread_evenly
 from workbench.learn.study import Study
 
 _MOST_WINDOWS = 2000

@@ -1,7 +1,7 @@
 """Every classifier. A new one is a scikit-learn classifier that learns only arrays, and one entry here."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from workbench.features.registry import Values
@@ -18,6 +18,8 @@ class ClassifierKind:
     """``module:Class``, imported on first use."""
     settings: tuple[Setting, ...] = ()
     constants: Mapping[str, Any] = field(default_factory=dict)
+    most_windows: int | None = None
+    """It trains on an even sample of so many, if its cost would grow faster than their number."""
 
     def build(self, values: Values) -> Any:
         """An unfitted estimator, for standardised features."""
@@ -68,11 +70,23 @@ _SHRINKAGE = Setting(
     1,
 )
 _NODES = Setting("nodes", "Hidden nodes", "Random sigmoid nodes.", 1000, 10, 5000, True, True, paper=1000)
+_WEIGHTS = Setting(
+    "weights",
+    "Input weights",
+    "Random differences between training windows of two classes, or the paper's uniform random numbers.",
+    "contrasts",
+    choices=("contrasts", "uniform"),
+    paper="uniform",
+)
+_HEAD_EPOCHS = replace(_EPOCHS, default=6, high=100, paper=6)
+_LEARNING_RATE = Setting(
+    "learning_rate", "Learning rate", "The size of each step.", 1e-4, 1e-6, 0.1, log=True, paper=1e-4
+)
 _SPARSITY = Setting(
     "sparsity",
     "Sparsity λ",
     "A large λ explains a window by fewer training windows.",
-    0.05,
+    0.1,
     0.001,
     1,
     log=True,
@@ -91,7 +105,7 @@ CLASSIFIERS = {
     kind.name: kind
     for kind in (
         ClassifierKind(
-            "svm", "RBF SVM", "workbench.learn.svm:RbfSvm", (_SIGMA, _C), {"class_weight": "balanced"}
+            "svm", "RBF SVM", "workbench.learn.svm:RbfSvm", (_SIGMA, _C), {"class_weight": "balanced"}, 6000
         ),
         ClassifierKind("logistic", "Logistic regression", "workbench.learn.linear:Logistic", (_C,)),
         ClassifierKind("perceptron", "Perceptron", "workbench.learn.linear:Perceptron", (_EPOCHS,)),
@@ -99,8 +113,13 @@ CLASSIFIERS = {
         ClassifierKind("tree", "Decision tree", "workbench.learn.classic:Tree", (_SPLITS,)),
         ClassifierKind("network", "Neural network", "workbench.learn.classic:Network", (_HIDDEN, _EPOCHS)),
         ClassifierKind("lda", "Linear discriminant", "workbench.learn.linear:Lda", (_SHRINKAGE,)),
-        ClassifierKind("elm", "ELM", "workbench.learn.elm:Elm", (_NODES,)),
+        ClassifierKind("elm", "ELM", "workbench.learn.elm:Elm", (_NODES, _WEIGHTS)),
         ClassifierKind("src", "SRC", "workbench.learn.src:Src", (_SPARSITY,)),
-        ClassifierKind("elmsrc", "ELMSRC", "workbench.learn.elmsrc:ElmSrc", (_DELTA, _NODES, _SPARSITY)),
+        ClassifierKind(
+            "elmsrc", "ELMSRC", "workbench.learn.elmsrc:ElmSrc", (_DELTA, _NODES, _WEIGHTS, _SPARSITY)
+        ),
+        ClassifierKind(
+            "head", "Retrained last layers", "workbench.learn.head:Head", (_HEAD_EPOCHS, _LEARNING_RATE)
+        ),
     )
 }

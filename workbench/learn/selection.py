@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.features.extraction import State
-from workbench.features.windows import Rows, Windows
-from workbench.learn.familiarity import spread_evenly
+from workbench.features.windows import Rows
 from workbench.learn.fitted import fit_fixed
 from workbench.learn.method import Method
 from workbench.learn.scores import score
@@ -29,17 +28,6 @@ class Trial:
     """The standard error of `accuracy`."""
     clearance: float
     """How far the right answer led the next, in standard deviations of that lead. It settles ties."""
-
-
-def thinned(windows: Windows, rows: Rows, most: int) -> Rows:
-    """About that many of the rows, shared equally between the classes and spread over their recordings."""
-    if len(rows) <= most:
-        return rows
-    classes = windows.classes[rows]
-    present = np.unique(classes)
-    return np.sort(
-        np.concatenate([spread_evenly(rows[classes == each], most // len(present)) for each in present])
-    )
 
 
 def inner_split(study: Study, method: Method, rows: Rows, outer: str) -> Split:

@@ -1,8 +1,9 @@
 """One data set, with everything computed from it that folds, methods and sliders can share."""
 
+import hashlib
 import math
 import threading
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -17,17 +18,26 @@ from workbench.core.progress import Progress, silent
 from workbench.core.recording import HEALTHY, Recording, Samples
 from workbench.dsp.resample import SAME_RATE
 from workbench.features import windows as cutting
-from workbench.features.extraction import Features, State, extract, feature_names, learn_state
+from workbench.features.extraction import (
+    Features,
+    State,
+    extract,
+    feature_names,
+    from_grey_levels,
+    grey_levels,
+    learn_state,
+)
 from workbench.features.registry import FeatureKind, WindowRule
 from workbench.features.windows import Rows, Windows, naming
 from workbench.files.sheet import column_key
-from workbench.learn.familiarity import signatures
+from workbench.learn.familiarity import NEW_FAULT, OTHER_MACHINE, signatures
 from workbench.learn.method import Method
 from workbench.learn.splits import RECORDING, WINDOWS, Split, cell, independent_groups, make_split
 
 Result = TypeVar("Result")
 
-_KEPT = {"windows": 3, "features": 200, "fits": 2, "results": 16}
+_FEWEST_WINDOWS = 4
+_KEPT = {"windows": 3, "features": 400, "fits": 2, "results": 16}
 _KEPT_BYTES = 2**30
 
 
@@ -38,12 +48,19 @@ def _label(recording: Recording) -> Recording:
 
 
 def _window_length(rule: WindowRule, recordings: Sequence[Recording], rate_hz: float) -> int:
-    """What the rule asks for, or less so that each recording but a stray fragment gives a window."""
+    """What the rule asks for, or less: each recording but a stray fragment must give a window, and the usual
+    class enough of them to train on and to test."""
     slowest_rpm = min((each.rpm for each in recordings if each.rpm), default=math.inf)
     wanted = max(rule.samples, rate_hz * max(rule.seconds, rule.turns * 60 / slowest_rpm))
     if not rule.any_length:
         wanted = 2 ** round(math.log2(wanted))
     lengths = [cutting.longest_s(each) * rate_hz for each in recordings]
+    totals: defaultdict[str, float] = defaultdict(float)
+    for recording in recordings:
+        if recording.label:
+            totals[recording.label] += recording.channel.duration_s * rate_hz
+    if len(totals) > 1:
+        wanted = min(wanted, median(totals.values()) / _FEWEST_WINDOWS)
     fragment = min(wanted, median(lengths)) / 4
     length = max(
         cutting.SHORTEST_WINDOW, int(min(wanted, *(each for each in lengths if each >= fragment)) + 1e-6)
@@ -176,16 +193,21 @@ class Study:
 
     def signatures(self, method: Method) -> Samples:
         """What `Familiarity` judges each window by."""
-        windows = self.windows(method)
-        return self.remember(
-            "features", self.shape(method), lambda: signatures(windows.samples, windows.length)
-        )
+        windows, rule = self.windows(method), NEW_FAULT if method.is_detector else OTHER_MACHINE
+        key = (self.shape(method), rule)
+        return self.remember("features", key, lambda: signatures(windows.samples, rule.edges(windows.length)))
 
     def states(self, method: Method, rows: Rows | None = None) -> tuple[State, ...]:
         """What each of the method's kinds of features learns from the training `rows`."""
-        return tuple(
-            learn_state(kind, _values(kind, method), self.windows(method), rows) for kind in method.kinds
-        )
+        return tuple(self._state(kind, method, rows) for kind in method.kinds)
+
+    def _state(self, kind: FeatureKind, method: Method, rows: Rows | None) -> State:
+        values = _values(kind, method)
+        if not kind.learns(values):
+            return {}
+        rows = self.labelled_rows(method) if rows is None and self.labels else rows
+        key = (kind.transformer, self.shape(method), rows is None or hashlib.sha256(rows.tobytes()).digest())
+        return self.remember("features", key, lambda: learn_state(kind, values, self.windows(method), rows))
 
     def blocks(self, method: Method, states: Sequence[State], progress: Progress = silent) -> list[Features]:
         """The features of every window, one array for each kind."""
@@ -200,9 +222,16 @@ class Study:
         values = _values(kind, method)
         learned = tuple(np.asarray(value).tobytes() for value in state.values())
         key = (kind.name, self.shape(method), tuple(values.items()), learned)
-        return self.remember(
-            "features", key, lambda: extract(kind, values, self.windows(method), state, progress)
-        )
+
+        def compute() -> Features:
+            windows = self.windows(method)
+            if not kind.quantised:
+                return extract(kind, values, windows, state, progress)
+            levels_key = ("levels", self.shape(method), learned)
+            levels = self.remember("features", levels_key, lambda: grey_levels(kind, values, windows, state))
+            return from_grey_levels(kind, values, levels)
+
+        return self.remember("features", key, compute)
 
     def features(self, method: Method, rows: Rows | None = None, progress: Progress = silent) -> Features:
         """The features of every window. Anything that they learn, they learn from the training `rows`."""

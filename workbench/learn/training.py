@@ -13,12 +13,13 @@ from workbench.core.recording import HEALTHY, Samples
 from workbench.features.windows import Rows
 from workbench.learn.calibration import Calibration
 from workbench.learn.evaluation import evaluate
-from workbench.learn.familiarity import Familiarity, spread_evenly
+from workbench.learn.familiarity import NEW_FAULT, Familiarity
 from workbench.learn.fitted import Fitted
 from workbench.learn.fitting import fit
 from workbench.learn.method import CHANGE, Method, parse_method
 from workbench.learn.model import DETECTOR_LABELS, Decider, Model, Plane
 from workbench.learn.projections import Components
+from workbench.learn.sampling import spread_evenly
 from workbench.learn.splits import MOST_FOLDS, RECORDING, WINDOWS, Unscorable, tested_rows
 from workbench.learn.study import Study
 
@@ -66,7 +67,7 @@ def _false_alarms(study: Study, method: Method, progress: Progress) -> float | N
     for hand in range(hands.max() + 1):
         progress(hand / (hands.max() + 1), "Counting false alarms")
         familiarity = Familiarity.learn(
-            windows, signatures, study.groups, np.flatnonzero(hands != hand), True
+            windows, signatures, study.groups, np.flatnonzero(hands != hand), NEW_FAULT
         )
         alarms += int(np.sum(familiarity.strangeness(signatures[hands == hand]) > 1))
     return alarms / len(windows)
@@ -92,7 +93,7 @@ def _train_detector(study: Study, method: Method, progress: Progress) -> Model:
         labels=DETECTOR_LABELS,
         deciders=(),
         familiarity=Familiarity.learn(
-            healthy.windows(method), healthy.signatures(method), healthy.groups, rows, True
+            healthy.windows(method), healthy.signatures(method), healthy.groups, rows, NEW_FAULT
         ),
         plane=_plane(healthy.signatures(method), [], np.zeros_like(rows), rows),
         reason="Trained on healthy recordings alone: it says whether the vibration has changed, not why.",

@@ -7,7 +7,8 @@ from workbench.core.progress import Progress, portion, silent
 from workbench.features.setting import Value
 from workbench.features.windows import Rows
 from workbench.learn.method import Method
-from workbench.learn.selection import Trial, inner_split, thinned, try_method
+from workbench.learn.sampling import thinned
+from workbench.learn.selection import Trial, inner_split, try_method
 from workbench.learn.study import Study
 
 _TUNING_WINDOWS = 500
