@@ -71,7 +71,7 @@ def start(screen, address):
     views.speed.set_value(Motor().speed_rpm)
     views.bearing.set_value(Motor().bearing)
     views.spectra.hold.click()
-    screen.until(lambda: views.model.windows and views.model.plot.drawn and views.summary.levels.text())
+    screen.until(lambda: views.model.windows and views.model.plot.drawn and views.summary.levels.text(), 120)
     # Memory grows by design until the history is full.
     ring = views.signal.ring
     screen.until(lambda: ring.total > min(ring.capacity, SOAK_S * RATE_HZ / 3))

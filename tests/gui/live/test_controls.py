@@ -56,6 +56,7 @@ def test_an_unplugged_board_is_told_even_from_another_workspace_and_picked_up(li
     live.until(lambda: "unplugged" in window.notice.text())
     shell.show("live")
     assert "Waiting for it" in live.controls.notice.text()
+    live.until(lambda: live.stage.state.text() == "No signal")
     board.plug()
     board.stream()
     live.until(lambda: "disconnected" in live.controls.status.text())

@@ -127,7 +127,9 @@ class SourceControls(SidePanel):
             self.connection.stop()
         self._tell(feed.problem or feed.rate_warning() or "", waiting=feed.state == "interrupted")
         if self.running and feed.signal and self.isVisible():
-            self.meter.show_levels(levels(feed.signal, feed.source.full_scale))
+            self.meter.show_levels(
+                levels(feed.signal, feed.source.full_scale) if feed.state == "running" else []
+            )
             self.status.setText(f"{feed.signal.rate_hz:g} Hz · {feed.losses}")
             self.status.set_level("warning" if feed.losses.gaps else None)
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QLabel
 from workbench.acquire.feed import Signal
 from workbench.core.progress import Progress
 from workbench.core.recording import Recording
+from workbench.gui.live.recurring import Recurring
 from workbench.gui.widgets.panels import column, row
 from workbench.gui.widgets.recording_list import class_icon
 from workbench.gui.widgets.text import Text, em, tooltip
@@ -51,35 +52,37 @@ class ModelView(QFrame):
         """How many have been judged."""
         self._trail: deque[Any] = deque(maxlen=TRAIL)
         self._layout: Recording | None = None
-        self._position, self._busy, self._drawn = 0, False, None
+        self._position, self._drawn = 0, None
+        self._job = Recurring("live-model", every_s=LEAST_S, share=0.5)
         shell.work.model_changed.connect(self._model_changed)
         self._model_changed()
 
     def follow(self, signal: Signal, context: Recording) -> None:
         """Judge the whole windows that have come since the last call."""
         model = self._shell.work.model
-        if model is None or self._busy:
+        if model is None or not self._job.poll(signal.ring.total):
             return
         window, total = int(np.ceil(model.window_s * signal.rate_hz)), signal.ring.total
         if signal.layout is not self._layout:
             self._layout, self._position = signal.layout, 0
+            self._trail.clear()
         start = max(self._position, total - max(2 * window, round(MOST_BACKLOG_S * signal.rate_hz)))
         spare = round(SPARE * window)
         length = (total - start - spare) // window * window
-        if length <= 0 or (length < LEAST_S * signal.rate_hz):
+        if length <= 0:
             return
-        self._position, self._busy = start + length, True
+        self._position = start + length
         part = signal.recording(start, start + length + spare, context.chosen)
         part = replace(part, name="The signal", rpm=context.rpm, bearing=context.bearing)
-        self._shell.jobs.submit("live-model", lambda _: model.predict(part), self._show, self._cannot)
+        self._job.run(total, lambda: model.predict(part), self._show, self._cannot)
 
     def showEvent(self, event: QShowEvent) -> None:
         """The model changes at every move of Train's sliders, so its plot is drawn only when in view."""
         self._draw()
 
     def _model_changed(self) -> None:
-        self._shell.jobs.cancel("live-model")
-        self._busy, self._layout = False, None
+        self._job.restart()
+        self._layout = None
         self._trail.clear()
         self._say(None, "", "Start a source to see what the model says.")
         if self.parent() or self._shell.work.model is None:
@@ -94,7 +97,6 @@ class ModelView(QFrame):
             self._shell.jobs.submit("live-scene", lambda progress: _scene(model, progress), self.plot.draw)
 
     def _show(self, prediction: Any) -> None:
-        self._busy = False
         self.windows += len(prediction.window_classes)
         if not len(prediction.points):
             self._trail.clear()
@@ -106,7 +108,6 @@ class ModelView(QFrame):
         self.detail.set_level("warning" if prediction.unfamiliar else None)
 
     def _cannot(self, message: str) -> None:
-        self._busy = False
         self._say(None, "Cannot tell", message)
 
     def _say(self, label: str | None, answer: str, detail: str) -> None:

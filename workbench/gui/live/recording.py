@@ -148,7 +148,7 @@ class RecordingDesk(QObject):
         if outcome.state != "finished":
             length = f"{outcome.seconds:.1f}{f' of {plan.seconds:g}' if plan.seconds else ''} s"
             waiting = f"Waiting for the level to reach {plan.trigger_level:g}." if plan.trigger_level else ""
-            doing = f"Recording {plan.path.name}: {length}. {outcome.losses}."
+            doing = f"Recording {length} to {plan.path.name}. {outcome.losses}."
             self._say(doing if outcome.layout else waiting or "Waiting for samples.", "info")
             return
         self._timer.stop()
@@ -162,8 +162,8 @@ class RecordingDesk(QObject):
         saved = f"Saved {outcome.seconds:.3g} s as {plan.path.name}. {outcome.losses}."
         if plan.label:
             self._read(lambda recording: self._shell.work.add([recording]))
-            saved += f" It joins the data set as “{plan.label}”."
-        level: Level = "error" if outcome.error else "warning" if outcome.losses.gaps else "good"
+            saved += " It is open in Train."
+        level: Level = "error" if outcome.error else "warning" if outcome.losses.gaps else "info"
         self._say(f"{outcome.error or ''} {saved}".strip(), level, has_file=True)
 
     def _read(self, then: Callable[[Recording], object]) -> None:

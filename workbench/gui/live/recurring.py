@@ -1,52 +1,62 @@
 """Work that is done again and again on the newest signal, without ever piling up."""
 
+import math
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
-from workbench.core.progress import Progress
-from workbench.gui.jobs import Jobs
+from workbench.core.errors import WorkbenchError
+
+LONGEST_REST_S = 5.0
+"""A first run also loads and compiles, which must not hold up the second for long."""
+
+
+def _timed(work: Callable[[], Any]) -> tuple[Any, float]:
+    before_s = time.thread_time()
+    return work(), time.thread_time() - before_s
 
 
 class Recurring:
-    """It runs at most every `every_s`, and less often if it would take more than `share` of a core."""
+    """It runs at most every `every_s`, and less often if it would take more than `share` of a core.
 
-    def __init__(self, jobs: Jobs, key: str, every_s: float, share: float) -> None:
-        self._jobs, self._key, self._every_s, self._share = jobs, key, every_s, share
+    Unlike a job it keeps one thread. Starting a thread makes the window wait, and the allocator keeps
+    each new thread's peak of memory.
+    """
+
+    def __init__(self, name: str, every_s: float, share: float) -> None:
+        self._worker = ThreadPoolExecutor(1, name)
+        self._every_s, self._share = every_s, share
+        self._future: Future | None = None
         self.restart()
 
     def restart(self) -> None:
         """Drop what is in hand, and be due at once."""
-        self._jobs.cancel(self._key)
-        self._next_s, self._position = 0.0, -1
+        if self._future:
+            self._future.cancel()
+        self._future, self._next_s, self._position = None, 0.0, -1
 
-    def is_due(self, position: int) -> bool:
-        """Whether to run for a stream that has reached this position."""
+    def poll(self, position: int) -> bool:
+        """Report a finished run. Returns whether to run again, now that the stream is at `position`."""
+        if self._future and self._future.done():
+            future, self._future = self._future, None
+            try:
+                result, busy_s = future.result()
+            except WorkbenchError as error:
+                self._next_s = self._started_s + self._every_s
+                self._failed(str(error))
+            else:
+                self._next_s = self._started_s + min(max(self._every_s, busy_s / self._share), LONGEST_REST_S)
+                self._done(result)
         return position != self._position and time.monotonic() >= self._next_s
 
     def run(
         self,
         position: int,
-        work: Callable[[Progress], Any],
+        work: Callable[[], Any],
         done: Callable[[Any], object],
         failed: Callable[[str], object],
     ) -> None:
-        started_s, busy_s = time.monotonic(), 0.0
-        self._next_s, self._position = float("inf"), position
-
-        def timed(progress: Progress) -> Any:
-            nonlocal busy_s
-            before_s = time.thread_time()
-            result = work(progress)
-            busy_s = time.thread_time() - before_s
-            return result
-
-        def then(report: Callable[[Any], object]) -> Callable[[Any], None]:
-            def finish(value: Any) -> None:
-                # A first run also loads and compiles, which must not hold up the second for long.
-                self._next_s = started_s + min(max(self._every_s, busy_s / self._share), 5.0)
-                report(value)
-
-            return finish
-
-        self._jobs.submit(self._key, timed, then(done), then(failed))
+        self._started_s, self._next_s, self._position = time.monotonic(), math.inf, position
+        self._done, self._failed = done, failed
+        self._future = self._worker.submit(_timed, work)

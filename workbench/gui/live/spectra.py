@@ -7,7 +7,6 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
 from workbench.acquire.feed import HISTORY_S, Signal
-from workbench.core.progress import Progress
 from workbench.core.recording import Channel, Recording
 from workbench.dsp.spectrum import Spectrum, amplitude_spectrum
 from workbench.gui.live.recurring import Recurring
@@ -35,7 +34,7 @@ def _held(*spectra: Spectrum | None) -> Spectrum:
 
 class MovingSpectra:
     def __init__(self, shell: Shell, scalogram: ScalogramPlot) -> None:
-        self._job = Recurring(shell.jobs, "live-spectrum", every_s=0.12, share=0.1)
+        self._job = Recurring("live-spectrum", every_s=0.12, share=0.1)
         self.controls = SpectrumControls()
         self.controls.lines.set_value(USUAL_LINES)
         self.controls.averages.set_value(USUAL_AVERAGES)
@@ -66,7 +65,7 @@ class MovingSpectra:
         total = signal.ring.total
         if total < LEAST_SAMPLES:
             return
-        if self._job.is_due(total):
+        if self._job.poll(total):
             self._analyse(signal, context)
         position, when_s = self._envelope_at
         if total != position and time.monotonic() - when_s > ENVELOPE_EVERY_S:
@@ -93,7 +92,7 @@ class MovingSpectra:
         other, name = self._other(context)
         other_settings = replace(self.controls.settings(other), averages=None)
 
-        def work(progress: Progress) -> tuple[Spectrum, Spectrum | None]:
+        def work() -> tuple[Spectrum, Spectrum | None]:
             spectrum = amplitude_spectrum(signal.latest(seconds, context.chosen).channel, settings)
             if not holding:
                 return spectrum, behind or (amplitude_spectrum(other, other_settings) if other else None)

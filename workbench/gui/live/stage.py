@@ -12,7 +12,7 @@ from workbench.gui.live.controls import SourceControls, add_shortcut
 from workbench.gui.live.recording import RecordingDesk
 from workbench.gui.live.views import LAST_SECONDS, LiveViews
 from workbench.gui.widgets.panels import column
-from workbench.gui.widgets.text import button
+from workbench.gui.widgets.text import Text, button
 from workbench.gui.workspace import Shell
 
 FRAME_MS = 25
@@ -34,7 +34,9 @@ class Stage(QWidget):
         layout.setContentsMargins(10, 6, 10, 6)
         for each in (self.desk.record, self.desk.as_class, self.freeze, self.send):
             layout.addWidget(each)
-        layout.addStretch()
+        self.state = Text(wrap=False)
+        self.state.set_level("warning")
+        layout.addWidget(self.state, 1)
         layout.addWidget(views.channel)
         column(bar, self.desk.notice, (views, 1), into=self)
         views.machine_panel.add(self.desk.panel)
@@ -50,7 +52,7 @@ class Stage(QWidget):
         self.desk.busy_changed.connect(self._refresh)
         views.channel.chosen.connect(controls.show_channel)
         self._frames = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
-        self._frames.timeout.connect(views.follow)
+        self._frames.timeout.connect(self._frame)
         self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -58,6 +60,12 @@ class Stage(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._frames.stop()
+
+    def _frame(self) -> None:
+        feed = self._controls.running
+        still = "Stopped" if feed is None else "No signal" if feed.state == "interrupted" else ""
+        self.state.setText(still)
+        self.views.follow()
 
     def _send_to_inspect(self) -> None:
         if recording := self.views.last_seconds():
@@ -77,8 +85,7 @@ class Stage(QWidget):
     def _follow_motor(self) -> None:
         feed, rpm = self._controls.running, self._controls.motor.motor.speed_rpm
         if feed and feed.source.address == "simulator" and rpm != self.views.speed.value():
-            self.views.speed.set_value(rpm)
-            self.views.context_changed()
+            self.views.speed_changed_to(rpm)
 
     def _refresh(self) -> None:
         feed, recording, views = self._controls.running, self.desk.recorder is not None, self.views

@@ -4,7 +4,6 @@ from workbench.acquire.feed import Signal
 from workbench.acquire.scrolling import Scroll, ScrollingScalogram
 from workbench.core.recording import Recording
 from workbench.dsp.spectrum import calibration
-from workbench.gui.jobs import Jobs
 from workbench.gui.live.recurring import Recurring
 from workbench.gui.widgets.fields import Choice
 from workbench.plots.scalogram import ScalogramPlot
@@ -15,12 +14,12 @@ USUAL_SPAN_S = 2.0
 
 
 class MovingTimeline:
-    def __init__(self, jobs: Jobs) -> None:
+    def __init__(self) -> None:
         self.waveform, self.scalogram = WaveformPlot(), ScalogramPlot()
         self.span = Choice((f"{seconds:g} s", seconds) for seconds in SPANS_S)
         self.span.set_value(USUAL_SPAN_S)
         self.span.chosen.connect(self.restart)
-        self._job = Recurring(jobs, "live-scalogram", every_s=0.0, share=0.4)
+        self._job = Recurring("live-scalogram", every_s=0.0, share=0.4)
         self.scalogram.line_up_under(self.waveform)
         self.waveform.view.sigXRangeChanged.connect(
             lambda _, seen: self._filled and self.scalogram.view.setXRange(*seen, padding=0)
@@ -42,11 +41,11 @@ class MovingTimeline:
             was_filled, self._filled = self._filled, total >= wanted
             self.waveform.show_signal(channel, -channel.duration_s, keep_view=was_filled)
             self.position = total
-        if self._job.is_due(total):
+        if self._job.poll(total):
             scrolling = self._scrolling = self._scrolling or ScrollingScalogram(context, self.span.value())
             self._job.run(
                 total,
-                lambda _: scrolling.update(signal.ring),
+                lambda: scrolling.update(signal.ring),
                 lambda scroll: self._draw(scroll, context),
                 self.scalogram.set_message,
             )

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy, QWidget
 
 from workbench.acquire.feed import Signal
-from workbench.core.progress import Progress
 from workbench.core.recording import Recording
+from workbench.diagnosis.diagnose import diagnose
 from workbench.diagnosis.result import Diagnosis
 from workbench.gui.live.model_view import ModelView
 from workbench.gui.live.recurring import Recurring
@@ -29,12 +29,6 @@ from workbench.gui.workspace import Shell
 DIAGNOSED_S = 5.0
 LEAST_DIAGNOSED_S = 1.0
 LAST_SECONDS = 10.0
-
-
-def _diagnose(recording: Recording, progress: Progress) -> Diagnosis:
-    from workbench.diagnosis.diagnose import diagnose
-
-    return diagnose(recording, progress)
 
 
 class Summary(QFrame):
@@ -73,7 +67,8 @@ class LiveViews(QWidget):
         super().__init__()
         self._shell = shell
         self.signal: Signal | None = None
-        self._diagnosis = Recurring(shell.jobs, "live-diagnosis", every_s=1.0, share=0.1)
+        self._steady_from = 0
+        self._diagnosis = Recurring("live-diagnosis", every_s=1.0, share=0.1)
         self.summary, self.timeline, self.spectra, self.model = Summary(), timeline, spectra, model
         time_plots = splitter(
             "time", (self.timeline.waveform, 1), (self.timeline.scalogram, 1), vertical=True
@@ -93,6 +88,8 @@ class LiveViews(QWidget):
         self.machine = self.machine_panel.add(MachineFields())
         shown = self.views_panel.add(Section("Signal"))
         self.channel = Choice()
+        self.channel.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self.channel.setMaximumWidth(em(self, 10))
         self.channel.setAccessibleName("Channel on view")
         shown.add("Time span", self.timeline.span)
         hear = shown.add("", QPushButton("Listen to the last seconds"))
@@ -104,7 +101,7 @@ class LiveViews(QWidget):
         self.channel.chosen.connect(self._restart)
         self.baseline.chosen.connect(self._restart)
         for field in (self.speed, self.bearing, self.machine):
-            field.changed.connect(self.context_changed)
+            field.changed.connect(self._context_changed)
 
     def context(self) -> Recording:
         """The signal's layout, with the channel on view and what the user has said of the machine."""
@@ -131,6 +128,7 @@ class LiveViews(QWidget):
         layout = signal.layout
         if layout is before:
             return
+        self._steady_from = 0
         self.channel.set_options((each.name, index) for index, each in enumerate(layout.channels))
         if before is None or before.name != layout.name:
             self.channel.set_value(layout.chosen)
@@ -147,11 +145,18 @@ class LiveViews(QWidget):
         context, total = self.context(), signal.ring.total
         for view in (self.timeline, self.spectra, self.model):
             view.follow(signal, context)
-        if self._diagnosis.is_due(total) and total >= LEAST_DIAGNOSED_S * signal.rate_hz:
-            recent = replace(context, channels=signal.latest(DIAGNOSED_S, context.chosen).channels, chosen=0)
-            self._diagnosis.run(total, partial(_diagnose, recent), self._show_diagnosis, self.summary.say)
+        seconds = min(DIAGNOSED_S, (total - self._steady_from) / signal.rate_hz)
+        if self._diagnosis.poll(total) and seconds >= LEAST_DIAGNOSED_S:
+            recent = replace(context, channels=signal.latest(seconds, context.chosen).channels, chosen=0)
+            self._diagnosis.run(total, partial(diagnose, recent), self._show_diagnosis, self.summary.say)
 
-    def context_changed(self) -> None:
+    def speed_changed_to(self, rpm: float) -> None:
+        """The machine itself has changed speed, so what came before is not to be diagnosed at this one."""
+        self._steady_from = self.signal.ring.total if self.signal else 0
+        self.speed.set_value(rpm)
+        self._context_changed()
+
+    def _context_changed(self) -> None:
         self.spectra.controls.set_context(self.speed.value(), self.bearing.value(), self.machine.value())
         self._diagnosis.restart()
 
@@ -168,7 +173,7 @@ class LiveViews(QWidget):
         self.spectra.restart()
         self.spectra.envelope.suggest(None)
         self.summary.say("Listening…")
-        self.context_changed()
+        self._context_changed()
 
     def _show_diagnosis(self, diagnosis: Diagnosis) -> None:
         context, spectra = self.context(), self.spectra

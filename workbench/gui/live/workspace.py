@@ -64,7 +64,7 @@ class LiveWorkspace(Workspace):
     def _build(self) -> Iterator[None]:
         from workbench.gui.live import model_view, spectra, stage, timeline, views
 
-        moving = timeline.MovingTimeline(self.shell.jobs)
+        moving = timeline.MovingTimeline()
         yield
         analyser = spectra.MovingSpectra(self.shell, moving.scalogram)
         yield
