@@ -19,7 +19,7 @@ def table_of(recordings, samples, folder):
     for number, recording in enumerate(recordings):
         (folder / recording.label).mkdir(parents=True, exist_ok=True)
         short = recording.with_channel(recording.channel.cut(0, samples))
-        write_recording(short, folder / recording.label / f"{number}.csv")
+        write_recording(folder / recording.label / f"{number}.csv", short)
     return folder
 
 

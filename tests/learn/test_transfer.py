@@ -100,7 +100,7 @@ def test_without_the_extra_the_command_says_how_to_get_it(cli, study, tmp_path, 
     monkeypatch.setattr(pretrained_source, "find_spec", lambda module: None)
     for number, recording in enumerate(study.recordings):
         (tmp_path / recording.label).mkdir(exist_ok=True)
-        write_recording(recording, tmp_path / recording.label / f"{number}.csv")
+        write_recording(tmp_path / recording.label / f"{number}.csv", recording)
     result = cli("evaluate", tmp_path, "--method", "transfer")
     assert result.status == 2
     assert 'pip install ".[deep]"' in result.err

@@ -18,7 +18,8 @@ MAX_ATOMS = 4000
 _TOLERANCE = 1e-4
 """A code is final when no atom's slope is further than this from its optimum."""
 _ROUNDS = 200
-_SWEEPS = 200
+_STEPS_PER_ATOM = 100
+_ATOM_BITS = 2**16 - 1
 _ROWS_AT_ONCE = 16
 
 Floats = NDArray[np.float32]
@@ -26,18 +27,23 @@ Floats = NDArray[np.float32]
 
 @njit(cache=True, nogil=True, fastmath=True)
 def _descend(gram: Floats, slopes: Floats, code: Floats, tolerance: float) -> None:
-    """Coordinate descent over a few atoms of unit length, in place."""
-    for _ in range(_SWEEPS):
-        largest = np.float32(0)
+    """Coordinate descent over a few atoms of unit length, in place, always taking the longest step."""
+    moves = np.empty(len(code), np.float32)
+    bits = moves.view(np.int32)
+    for _ in range(_STEPS_PER_ATOM * len(code)):
         for atom in range(len(code)):
-            change = max(slopes[atom], -code[atom])
-            if abs(change) > tolerance / 4:
-                code[atom] += change
-                largest = max(largest, abs(change))
-                for other in range(len(code)):
-                    slopes[other] -= change * gram[atom, other]
-        if largest < tolerance / 2:
+            moves[atom] = abs(max(slopes[atom], -code[atom]))
+        # Floats above zero sort as their bits do. With the atom in the last bits, one fast maximum finds it.
+        best = np.int32(0)
+        for atom in range(len(code)):
+            best = max(best, np.int32(bits[atom] & ~_ATOM_BITS | atom))
+        atom = best & _ATOM_BITS
+        if moves[atom] < tolerance / 2:
             return
+        change = max(slopes[atom], -code[atom])
+        code[atom] += change
+        for other in range(len(code)):
+            slopes[other] -= change * gram[atom, other]
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -56,7 +62,7 @@ def _solve(gram: Floats, gains: Floats, code: Floats) -> None:
             used += code[atom] > 0
         if worst < _TOLERANCE:
             return
-        bar = worst / 2
+        bar = worst / 2  # Lowered until it lets in about as many new atoms as are in use.
         while bar > _TOLERANCE and np.sum(slopes > bar * 0.7) <= 48 + used:
             bar *= 0.7
         count = 0
@@ -118,7 +124,7 @@ class Src(ArrayClassifier):
 
     def _learn(self, features: NDArray, classes: NDArray[np.intp]) -> None:
         check_scalar(self.sparsity, "sparsity", Real, min_val=0)
-        check_scalar(self.max_atoms, "max_atoms", Integral, min_val=1)
+        check_scalar(self.max_atoms, "max_atoms", Integral, min_val=1, max_val=_ATOM_BITS // 2)
         self.atom_rows_ = _spread_evenly(classes, self.max_atoms)
         self.atom_classes_ = classes[self.atom_rows_]
         self.atoms_ = normalize(features[self.atom_rows_], copy=False).astype(np.float32, copy=False)
