@@ -26,12 +26,6 @@ jobs:
           python-version: "3.11"
           cache: pip
           cache-dependency-path: packaging/requirements-dev.txt
-      - name: Install the libraries that Qt and sound need
-        if: runner.os == 'Linux'
-        run: |
-          sudo apt-get update
-          sudo apt-get install --yes --no-install-recommends \
-            libegl1 libgl1 libdbus-1-3 libfontconfig1 libxkbcommon0 libportaudio2 fonts-dejavu-core
       - run: python packaging/dev.py test
 
   package:

@@ -82,7 +82,7 @@ def prune_libraries(site: Path) -> None:
 
 
 def blank_icu_tables(library: Path) -> None:
-    """Zero the tables of Qt's ICU data that Qt does not read: names of currencies, units and the like.
+    """Zero the tables of Qt's ICU data that are never used: names of currencies, zones and the like.
 
     They would be a twentieth of the tarball. ICU treats a table with no header as absent. Sorting rules and
     character sets stay.

@@ -19,6 +19,7 @@ VERSION_NUMBERS = [*re.findall(r"\d+", VERSION)[:3], "0"]
 NSIS_VERSION = "v3.08"
 """Debian 12's. conda-forge's makes only 32-bit installers, which a 64-bit Wine cannot run."""
 
+_OWN_FILES = (".mwork", ".mwmodel")
 _TOO_GENERAL = (".gz", ".log", ".txt", ".dat", ".asc")
 """Files with these names are seldom recordings, so "Open with" does not offer the program for them."""
 
@@ -85,7 +86,8 @@ def build() -> None:
     scratch = emptied(WORK / "installer")
     _write_icon(scratch / "icon.ico")
     _write_launchers(scratch, payload / "bin")
-    lines = [f"!insertmacro ${{ACTION}} {suffix}\n" for suffix in suffixes if suffix not in _TOO_GENERAL]
+    offered = [suffix for suffix in (*suffixes, *_OWN_FILES) if suffix not in _TOO_GENERAL]
+    lines = [f"!insertmacro ${{ACTION}} {suffix}\n" for suffix in offered]
     (scratch / "suffixes.nsh").write_text(f"!macro ForEachSuffix ACTION\n{''.join(lines)}!macroend\n")
 
     say("Compressing")

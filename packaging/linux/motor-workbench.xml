@@ -31,4 +31,10 @@
     <glob pattern="*.npy"/>
     <glob pattern="*.npz"/>
   </mime-type>
+  <mime-type type="application/x-motor-workbench">
+    <comment>Motor Workbench saved work or model</comment>
+    <icon name="motor-workbench"/>
+    <glob pattern="*.mwork"/>
+    <glob pattern="*.mwmodel"/>
+  </mime-type>
 </mime-info>

@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-
 from workbench_start import prepare
 
 HERE = Path(__file__).parent

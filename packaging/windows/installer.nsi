@@ -154,7 +154,7 @@ Section
 
   CreateShortcut "$SMPROGRAMS\${NAME}.lnk" "$INSTDIR\bin\${WINDOW_EXE}"
 
-  WriteRegStr SHCTX "${CLASSES}\${PROG_ID}" "" "Vibration recording"
+  WriteRegStr SHCTX "${CLASSES}\${PROG_ID}" "" "${NAME} file"
   WriteRegStr SHCTX "${CLASSES}\${PROG_ID}\DefaultIcon" "" "$INSTDIR\bin\${WINDOW_EXE},0"
   WriteRegStr SHCTX "${CLASSES}\${PROG_ID}\shell\open\command" "" '"$INSTDIR\bin\${WINDOW_EXE}" "%1"'
   !insertmacro ForEachSuffix Register

@@ -11,6 +11,8 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from workbench.files.formats import FORMATS, SUFFIXES
+from workbench.learn.model_file import SUFFIX as MODEL_SUFFIX
+from workbench.store.work import WORK_SUFFIX
 
 ROOT = Path(__file__).parents[2]
 PACKAGING = ROOT / "packaging"
@@ -63,5 +65,5 @@ def test_linux_desktops_offer_the_program_for_every_format():
 
     declared = {suffix for suffixes in types.values() for suffix in suffixes}
     known_to_every_desktop = {".csv", ".wav", ".xlsx"}
-    assert declared <= set(SUFFIXES)
+    assert declared - set(SUFFIXES) == {WORK_SUFFIX, MODEL_SUFFIX}
     assert {known.suffixes[0] for known in FORMATS} <= declared | known_to_every_desktop
