@@ -111,5 +111,15 @@ def run():
         yield from stall_rows(screen, train)
         load(screen, train, overlapping(), "vta", d=1, sigma=3)
         yield from slider_rows(screen, train, ("d", "sigma"))
+        for method, name in (
+            ("logistic", "c"),
+            ("knn", "k"),
+            ("tree", "splits"),
+            ("network", "hidden"),
+            ("elm", "nodes"),
+        ):
+            load(screen, train, screen.shell.work.recordings, f"texture-{method}", d=1)
+            yield next(slider_rows(screen, train, (name,)))
+            train.controls.fields[name].track.setSliderDown(False)
         load(screen, train, bearings(), "cohog-elmsrc")
         yield from slider_rows(screen, train, ("delta",))

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 
 from tests.gui.gestures import click
 from tests.learn.explore import motors
+from tests.learn.test_transfer import needs_extra, resnet  # noqa: F401
 from workbench.files import write_recording
 from workbench.gui.widgets import dialogs
 from workbench.learn.evaluation import evaluate
@@ -163,11 +164,16 @@ def test_without_the_extra_transfer_learning_says_how_to_get_it(vta, monkeypatch
     assert "pip install" in page.waiting.words.text() and not page.start.isVisible()
 
 
-def test_a_folder_without_a_network_is_named(vta, settle, monkeypatch, tmp_path):
-    pytest.importorskip("torch", reason="the deep extra is not installed")
-    page = vta.show_page("transfer")
-    monkeypatch.setattr(dialogs, "ask_folder", lambda *_: tmp_path)
+@needs_extra
+def test_a_network_from_a_folder_becomes_the_model(load, shell, settle, monkeypatch, resnet):  # noqa: F811
+    short = [each.with_channel(each.channel.cut(0, 4096)) for each in motors.bearings()]
+    page = load(short, "statistics-lda").show_page("transfer")
+    monkeypatch.setattr(dialogs, "ask_folder", lambda *_: resnet[1])
     page.network.setCurrentIndex(page.network.count() - 1)
     page.start.click()
     settle()
-    assert str(tmp_path) in page.waiting.words.text() and not page.use.isEnabled()
+    assert [each.name() for each in page.loss.item.listDataItems()] == ["Training", "Held out"]
+    assert [len(each.points) for each in page.maps.scenes] == [12, 12]
+    page.use.click()
+    settle()
+    assert shell.work.model.method.values["network"] == str(resnet[1])

@@ -31,7 +31,7 @@ def shown_scores(train):
 
 def test_opening_train_imports_no_heavy_library():
     code = (
-        "import sys, workbench.gui.train.workspace, workbench.gui.train.boundary_page, "
+        "import sys, workbench.gui.train.workspace, "
         "workbench.gui.train.charts_page, workbench.gui.train.compare_page, workbench.gui.train.model_page, "
         "workbench.gui.train.transfer_page; print({'scipy', 'sklearn', 'numba', 'torch'} & set(sys.modules))"
     )

@@ -8,6 +8,7 @@ from workbench.gui.widgets.panels import column, splitter
 from workbench.gui.widgets.text import Text, button, em, tooltip
 from workbench.gui.workspace import Shell
 from workbench.learn.explore.scene import Scene
+from workbench.learn.scores import Scores
 from workbench.plots.boundary import BoundaryPlot
 from workbench.plots.confusion import ConfusionPlot
 from workbench.plots.waveform import WaveformPlot
@@ -47,10 +48,10 @@ class BoundaryPage(QFrame):
         self.plot.draw(scene)
         self._show_signal()
 
-    def _preview(self, scores: object) -> None:
+    def _preview(self, scores: Scores) -> None:
         self._rough = True
-        self.confusion.set_title("Confusion matrix · preview")
-        self.confusion.draw(scores)  # type: ignore[arg-type]
+        self.confusion.set_title("Confusion · preview")
+        self.confusion.draw(scores)
 
     def _refresh(self) -> None:
         trainer = self._trainer
@@ -62,7 +63,7 @@ class BoundaryPage(QFrame):
             self._show_signal()
         self._rough &= trainer.evaluation is None and trainer.picture is not None and not trainer.problem
         if not self._rough:
-            self.confusion.set_title("Confusion matrix (windows)")
+            self.confusion.set_title("Confusion (windows)")
         if trainer.evaluation is not None:
             self.confusion.draw(trainer.evaluation.scores)
         elif not self._rough and not trainer.dragging:

@@ -175,7 +175,8 @@ class TrainWorkspace(Workspace):
         self._make_room()
 
     def _make_room(self) -> None:
-        needed = not self._sets or bool(self.trainer.problem)
+        unlabelled = any(not (each.label or each.simulated) for each in self.shell.work.recordings)
+        needed = unlabelled or not self._sets or bool(self.trainer.problem)
         self.recordings.setVisible(needed or self.width() >= em(self, ROOMY_EM))
 
     def _empty_view(self) -> EmptyView:
