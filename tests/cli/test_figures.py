@@ -61,15 +61,16 @@ def test_the_bearing_papers_figures_say_what_could_not_be_checked(cli, tmp_path)
     assert sorted(drawn) == [*(f"fig-{number:02}" for number in (2, 3, 5, 6, 11, 12, 13, 14, 15)), "table-03"]
     words = "".join(ElementTree.parse(tmp_path / "bearings-fig-12.svg").getroot().itertext())
     assert "A scalogram of each class" in words and "outer_race" in words
-    assert "cannot be checked on these recordings, because they have 2 classes" in paper["standing"]
+    assert "cannot be checked on these recordings, because they are simulated" in paper["standing"]
     assert not any(row["checked"] for row in paper["results"])
     assert paper["results"][0]["paper"] == 0.9859 and paper["results"][0]["shuffled"] > 0.9
     assert paper["omitted"][-1]["name"] == "Fig. 16 and 17" and "[deep]" in paper["omitted"][-1]["reason"]
 
 
 def test_only_recordings_like_the_papers_can_check_it(data):
-    assert Trial(BEARINGS, Study(read_dataset(data / "cwru" / "paper.csv")), "").difference is None
-    assert Trial(BEARINGS, Study(examples.bearing_dataset()), "").difference == "they are simulated"
+    recordings = read_dataset(data / "cwru" / "paper.csv")
+    assert Trial(BEARINGS, Study(recordings), "").difference is None
+    assert Trial(BEARINGS, Study(recordings[:5]), "").difference == "they have 2 classes at 12000 Hz"
 
 
 def test_bad_input_is_refused_before_anything_is_written(cli, tmp_path):

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from workbench.core.errors import WorkbenchError
-from workbench.features import registry
 from workbench.features.texture import FEATURES, Texture, quantise, texture_features
 
 
@@ -85,7 +84,3 @@ def test_levels_that_span_the_training_windows_keep_amplitude_ignore_offset_and_
 def test_a_bad_setting_names_its_cause(settings, cause):
     with pytest.raises(WorkbenchError, match=cause):
         Texture(**settings).fit_transform(np.eye(16))
-
-
-def test_the_settings_offer_every_feature():
-    assert registry.UNSER == FEATURES

@@ -32,13 +32,14 @@ def test_they_are_scikit_learn_classifiers(estimator, check):
 
 
 @pytest.mark.parametrize("weights", ["contrasts", "uniform"])
-def test_the_elm_matches_equations_11_to_15(weights):
+@pytest.mark.parametrize("nodes", [30, 300])
+def test_the_elm_matches_equations_11_to_15(nodes, weights):
     train, labels, test, _ = problem()
-    elm = Elm(30, ridge=1e-9, weights=weights).fit(train, labels)
+    elm = Elm(nodes, ridge=1e-9, weights=weights).fit(train, labels)
 
     def hidden(rows):
-        nodes = list(zip(elm.input_weights_.T, elm.biases_, strict=True))
-        return np.array([[1 / (1 + exp(-(w @ x + b))) for w, b in nodes] for x in rows])
+        layer = list(zip(elm.input_weights_.T, elm.biases_, strict=True))
+        return np.array([[1 / (1 + exp(-(w @ x + b))) for w, b in layer] for x in rows])
 
     targets = np.array([[1 if label == each else -1 for each in elm.classes_] for label in labels])
     beta = np.linalg.pinv(hidden(train)) @ targets
@@ -123,3 +124,9 @@ def test_plain_arrays_and_numbers_restore_a_fitted_classifier(estimator):
         assert np.asarray(value).dtype != object
         setattr(restored, name, value)
     assert np.array_equal(restored.decision_function(test), fitted.decision_function(test))
+
+
+def test_the_defaults_carry_to_a_load_that_was_not_trained_on(cli, data):
+    table = data / "cwru" / "unseen-load.csv"
+    result = cli("evaluate", table, "--method", "cohog-elmsrc", "--split", "load_hp", "--json")
+    assert result.json["balanced_accuracy"] >= 0.99

@@ -62,7 +62,7 @@ def _load(path: Path, modified_ns: int) -> Weights:
     try:
         trial = _activations(weights, np.zeros((1, 64, 32), np.uint8))
     except (KeyError, RuntimeError):
-        trial = np.empty(0)
+        trial = np.empty(0, np.float32)
     if trial.size != _CHANNELS * _BANDS or not np.isfinite(trial).all():
         raise WorkbenchError(
             f"{path}: is not a ResNet-18 or ResNet-34 with timm's or torchvision's layer names."

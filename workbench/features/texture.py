@@ -12,21 +12,12 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.threads import CORES, thread_map
+from workbench.features.registry import UNSER
 
 WINDOW = 4096
 TOP = 255
 """The highest grey level."""
-FEATURES = (
-    "mean",
-    "variance",
-    "energy",
-    "correlation",
-    "entropy",
-    "contrast",
-    "homogeneity",
-    "cluster_shade",
-    "cluster_prominence",
-)
+FEATURES = UNSER
 PAPER_FEATURES = ("variance", "correlation")
 
 _WORTH_THREADS = 2**21

@@ -27,6 +27,17 @@ def _contrasts(features: NDArray, classes: NDArray[np.intp], nodes: int, random:
     return (features[rows[0]] - features[rows[1]]).T
 
 
+def _ridge_solution(hidden: NDArray, targets: NDArray, ridge: float) -> NDArray[np.float64]:
+    """(HᵀH + rI)⁻¹HᵀT, which equals Hᵀ(HHᵀ + rI)⁻¹T. The smaller of the two systems is solved."""
+    tall = len(hidden) >= hidden.shape[1]
+    system = hidden.T @ hidden if tall else hidden @ hidden.T
+    system[np.diag_indices_from(system)] += ridge
+    factor = linalg.cho_factor(system, overwrite_a=True)
+    return (
+        linalg.cho_solve(factor, hidden.T @ targets) if tall else hidden.T @ linalg.cho_solve(factor, targets)
+    )
+
+
 class Elm(ArrayClassifier):
     """A random sigmoid layer, then outputs fitted to ±1 by least squares with a `ridge` term.
 
@@ -63,8 +74,7 @@ class Elm(ArrayClassifier):
         self.biases_ = random.uniform(-1, 1, self.nodes) - inputs.mean(axis=0) / spreads
         hidden = expit(inputs / spreads + self.biases_)
         targets = np.where(classes[:, None] == np.arange(len(self.classes_)), 1.0, -1.0)
-        normal = hidden.T @ hidden + self.ridge * np.eye(self.nodes)
-        self.output_weights_ = linalg.cho_solve(linalg.cho_factor(normal), hidden.T @ targets)
+        self.output_weights_ = _ridge_solution(hidden, targets, self.ridge)
 
     def _outputs(self, features: NDArray) -> NDArray[np.float64]:
         return expit(features @ self.input_weights_ + self.biases_) @ self.output_weights_

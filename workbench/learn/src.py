@@ -37,7 +37,7 @@ def _descend(gram: Floats, slopes: Floats, code: Floats, tolerance: float) -> No
         best = np.int32(0)
         for atom in range(len(code)):
             best = max(best, np.int32(bits[atom] & ~_ATOM_BITS | atom))
-        atom = best & _ATOM_BITS
+        atom = int(best & _ATOM_BITS)
         if moves[atom] < tolerance / 2:
             return
         change = max(slopes[atom], -code[atom])
@@ -62,7 +62,7 @@ def _solve(gram: Floats, gains: Floats, code: Floats) -> None:
             used += code[atom] > 0
         if worst < _TOLERANCE:
             return
-        bar = worst / 2  # Lowered until it lets in about as many new atoms as are in use.
+        bar = float(worst) / 2  # Lowered until it lets in about as many new atoms as are in use.
         while bar > _TOLERANCE and np.sum(slopes > bar * 0.7) <= 48 + used:
             bar *= 0.7
         count = 0

@@ -102,14 +102,11 @@ class Trial:
         self, name: str, paper: float | None, ours: Evaluation, measure: str = "accuracy", note: str = ""
     ) -> Result:
         """A row for an evaluation by shuffled windows."""
-        honest = ours.by_recording and getattr(ours.by_recording, measure)
-        unscored = (
-            len(self.study.labels) - int(ours.by_recording.confusion.any(axis=1).sum())
-            if ours.by_recording
-            else 0
-        )
-        if unscored:
-            note = f"{note} By recording, {unscored} of the classes cannot be scored.".strip()
+        honest = None
+        if scores := ours.by_recording:
+            honest = getattr(scores, measure)
+            if unscored := len(self.study.labels) - int(scores.confusion.any(axis=1).sum()):
+                note = f"{note} By recording, {unscored} of the classes cannot be scored.".strip()
         checked = paper is not None and not self.difference
         return Result(name, paper, getattr(ours.scores, measure), honest, checked, note)
 
