@@ -104,7 +104,7 @@ def find_bearing(name: str) -> Bearing:
 
 
 def _entry(row: "SheetRow", columns: dict[str, str]) -> Entry:
-    name = row.text(columns["name"])
+    name = " ".join(row.cells.get(columns["name"], "").split())
     bpfo, bpfi, bsf, ftf = (row.number(key) for key in _ORDERS)
     balls, ball_mm, pitch_mm, angle = (row.number(columns[key]) for key in list(_HEADINGS)[1:])
     try:
