@@ -32,10 +32,10 @@ def _plain(value: Any) -> Any:
 
 def emit(output: Output, *, as_json: bool) -> None:
     if as_json:
-        print(json.dumps(_plain(output.value), indent=2, default=str))
+        print(json.dumps(_plain(output.value), indent=2, default=str), flush=True)
     else:
         encoding = sys.stdout.encoding or "utf-8"
-        print(output.text.encode(encoding, "replace").decode(encoding))
+        print(output.text.encode(encoding, "replace").decode(encoding), flush=True)
 
 
 def describe(error: WorkbenchError) -> str:

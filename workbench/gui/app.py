@@ -24,7 +24,7 @@ def share_interpreter() -> GarbageCollector:
     Every repaint waits for the GIL many times, so a job must hand it over sooner than Python's usual
     5 ms. Qt aborts if a job's thread collects a widget, so only the GUI thread collects garbage.
     """
-    sys.setswitchinterval(0.0003)
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0003)  # Windows waits whole milliseconds.
     return GarbageCollector(interval=0.25)
 
 

@@ -21,6 +21,7 @@ from workbench.gui.workspace import Level, Shell, Workspace
 from workbench.plots import theme
 
 WORKSPACES = ("inspect", "live", "train", "machines")
+FIRST_SIZE, FRAME = QSize(1500, 900), QSize(16, 40)
 MOST_NOTICE_LINES = 6
 SAVE, DISCARD = "Save the work", "Close without saving"
 
@@ -63,7 +64,8 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(column(top, self.notice, (self.pages, 1)))
         self.setStatusBar(self.status)
         if not self.restoreGeometry(self._remembered("geometry")):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1500, 900)))
+            room = self.screen().availableSize() - FRAME
+            self.resize(room.boundedTo(FIRST_SIZE))
 
     def show_workspace(self, name: str) -> Workspace:
         if name not in self.workspaces:
