@@ -10,6 +10,7 @@ from sklearn.svm import SVC
 
 from tests.learn.signals import changed, machine, tone, two_classes
 from workbench.core.errors import Cancelled
+from workbench.core.recording import Channel
 from workbench.features.statistics import TimeStatistics
 from workbench.features.texture import Texture
 from workbench.learn import curves, projections
@@ -196,6 +197,25 @@ def test_auto_makes_do_with_what_the_table_gives(unknown, chosen):
 def test_auto_copes_with_a_tiny_table(count, seconds, split):
     study = Study(two_classes(count, 10.0, seconds=seconds, rpm=1800.0))
     assert evaluate(study, parse_method("auto"), split).scores.accuracy == 1
+
+
+def test_auto_follows_a_speed_sweep():
+    def sweep(label, seed, unbalance):
+        shaft_hz = np.repeat(np.linspace(11, 39, 12) + seed % 3, 4096)
+        recording = tone(label, seed, seconds=12)
+        swing = unbalance * shaft_hz**2 * np.sin(2 * np.pi * np.cumsum(shaft_hz) / 4096)
+        vibration = replace(recording.channel, samples=recording.channel.samples + swing)
+        return replace(recording, channels=(vibration, Channel("Measured_RPM", 60 * shaft_hz, 4096.0)))
+
+    study = Study(
+        [
+            sweep(label, seed, size)
+            for label, size in (("healthy", 0.01), ("unbalance", 0.016))
+            for seed in (int(1000 * size), 51 + int(1000 * size))
+        ]
+    )
+    evaluation = evaluate(study, parse_method("auto"))
+    assert evaluation.scores.accuracy == 1 and evaluation.chosen[0].name == "orders-lda"
 
 
 def test_auto_uses_baselines_only_if_every_recording_has_one():

@@ -77,6 +77,12 @@ def test_a_signal_unlike_the_training_set_is_unfamiliar_and_doubted(model):
         assert prediction.unfamiliar and prediction.confidence < 0.7
 
 
+def test_a_long_recording_is_judged_by_an_even_sample_of_its_windows():
+    model = train(Study(two_classes(2)), parse_method("statistics-lda", {"window": 256}))
+    prediction = model.predict(tone(None, 7, 3.0, seconds=250))
+    assert (prediction.label, len(prediction.start_s)) == ("unbalance", 2000) and prediction.start_s[-1] > 249
+
+
 def test_calibration_recovers_true_probabilities():
     random = np.random.default_rng(0)
     logits = 1.5 * random.standard_normal((5000, 3))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from collections import defaultdict
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from workbench.cli.learning import (
     add_learning_options,
     chosen_methods,
     open_study,
+    paragraph,
     percent,
     warn_of,
 )
@@ -86,8 +88,10 @@ def _text(evaluation: Evaluation) -> str:
     header = [["", "optimistic", "by recording"]] if honest else []
     confusion = [["true \\ answered", *scores.labels]]
     confusion += [[label, *row] for label, row in zip(scores.labels, scores.confusion.tolist(), strict=True)]
-    folds = zip(evaluation.split.folds, evaluation.reasons, strict=True)
-    reasons = [f"{fold.name}: {reason}" for fold, reason in folds if reason]
+    folds: defaultdict[str, list[str]] = defaultdict(list)
+    for fold, reason in zip(evaluation.split.folds, evaluation.reasons, strict=True):
+        folds[reason].append(fold.name)
+    reasons = [paragraph(f"{', '.join(names)}: {reason}") for reason, names in folds.items() if reason]
     return "\n\n".join(
         filter(None, (heading, aligned(header + measures), aligned(confusion), "\n".join(reasons)))
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import textwrap
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -93,6 +94,10 @@ def warn_of(notes: Iterable[str]) -> None:
     show_progress(1, "")
     for note in dict.fromkeys(notes):
         warn(note)
+
+
+def paragraph(text: str) -> str:
+    return textwrap.fill(text, 100, subsequent_indent="  ", break_on_hyphens=False)
 
 
 def percent(fraction: float | None, spread: float | None = None) -> str | None:

@@ -9,6 +9,7 @@ from workbench.cli.learning import (
     check_output,
     chosen_methods,
     open_study,
+    paragraph,
     percent,
     warn_of,
 )
@@ -46,4 +47,6 @@ def run(args: argparse.Namespace) -> Output:
         "Saved as": args.output,
     }
     text = aligned((name, fact) for name, fact in facts.items() if fact)
-    return Output({"file": str(args.output), **model.summary()}, f"{text}\n\n{model.reason}".strip())
+    return Output(
+        {"file": str(args.output), **model.summary()}, f"{text}\n\n{paragraph(model.reason)}".strip()
+    )

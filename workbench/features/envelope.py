@@ -40,7 +40,7 @@ def comb_strengths(
     """
     demodulator = Demodulator(Channel("window", window, sample_rate_hz))
     trials_hz = rates_hz[:, None] * (1 + np.linspace(-tolerance, tolerance, _TRIALS))
-    lines = np.rint(trials_hz[..., None] * _HARMONICS / demodulator.resolution_hz).astype(int)
+    lines = np.rint(_HARMONICS[:, None, None] * trials_hz / demodulator.resolution_hz).astype(int)
     fmax_hz = min((lines.max() + _FLOOR_LINES) * demodulator.resolution_hz, sample_rate_hz / 4)
     strengths = np.zeros(len(rates_hz))
     for low, high in _bands(sample_rate_hz):
@@ -50,9 +50,9 @@ def comb_strengths(
         power = demodulator.modulation(envelope / (envelope.mean() or 1), fmax_hz) ** 2
         # A band cannot carry a modulation faster than it is wide.
         carried = power[: max(2, int((high - low) * sample_rate_hz / 2 / demodulator.resolution_hz))]
-        evidence = np.append(np.log1p(over_noise(carried, _FLOOR_LINES)), np.log(2))
-        strengths = np.maximum(strengths, evidence.take(lines, mode="clip").mean(axis=2).max(axis=1))
-    return strengths
+        evidence = np.append(np.log1p(over_noise(carried, _FLOOR_LINES)), np.float32(np.log(2)))
+        strengths = np.maximum(strengths, evidence.take(lines, mode="clip").sum(axis=0).max(axis=1))
+    return strengths / len(_HARMONICS)
 
 
 class FaultLines(WindowFeatures):

@@ -37,7 +37,7 @@ class Setting:
             return "any text"
         if self.choices:
             return f"one of {', '.join(self.choices)}"
-        return f"a {'whole ' * self.integer}number from {self.low:g} to {self.high:g}"
+        return f"a {'whole ' * self.integer}number from {self.low:g} to {self.high:.10g}"
 
     def parse(self, value: object) -> Value:
         """A typed or stored value, checked and in this setting's own type."""

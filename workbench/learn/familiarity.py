@@ -35,6 +35,8 @@ class Strictness:
     least: float
     allowance: float
     most_db: float = math.inf
+    caution: float = 0
+    """`least` grows by √(1 + caution / cases), since a few cases understate how much the next may differ."""
 
     def edges(self, length: int) -> NDArray[np.float64]:
         return octave_edges(self.narrowest_lines / length)
@@ -43,10 +45,8 @@ class Strictness:
 OTHER_MACHINE = Strictness(worst_band=False, narrowest_lines=4, least=2.2, allowance=1.65)
 """Another load or speed moves a few bands; another machine moves them all."""
 
-NEW_FAULT = Strictness(
-    worst_band=True, narrowest_lines=8, least=8 / _LEAST_SCATTER_DB, allowance=1.25, most_db=10
-)
-"""A band has changed once it has moved by a factor of 2.5, or of 3 if healthy recordings differ as much."""
+NEW_FAULT = Strictness(worst_band=True, narrowest_lines=8, least=4.0, allowance=1.25, most_db=10, caution=2)
+"""A band has changed once it has doubled or halved; or tripled, if healthy recordings are few or differ."""
 
 
 def signatures(samples: Samples, edges: NDArray[np.float64]) -> Samples:
@@ -113,7 +113,8 @@ class Familiarity:
         needed = np.where(own, np.inf, _distances(signature, prototypes, scatter_db, rule.worst_band)).min(
             axis=1
         )
-        limit = max(rule.least, rule.allowance * float(np.quantile(needed, 0.95)))
+        least = rule.least * math.sqrt(1 + rule.caution / len(np.unique(cases[source])))
+        limit = max(least, rule.allowance * float(np.quantile(needed, 0.95)))
         return cls(edges, prototypes, np.minimum(limit * scatter_db, rule.most_db), rule.worst_band)
 
     def strangeness(self, signature: Samples) -> NDArray[np.float64]:

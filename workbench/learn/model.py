@@ -20,13 +20,20 @@ from workbench.learn.calibration import Calibration
 from workbench.learn.familiarity import Familiarity, signatures
 from workbench.learn.fitted import Fitted
 from workbench.learn.method import Method
+from workbench.learn.sampling import spread_evenly
 
 CHANGED = "changed"
 DETECTOR_LABELS = (HEALTHY, CHANGED)
 
+_MOST_WINDOWS = 2000
 _DETECTOR_DOUBT = 0.02
 _PORTABLE_TRUST = 0.6
 """What is left of the confidence when a fault's own signs are read on a machine unlike the training set."""
+
+
+def _trust(strangeness: float) -> float:
+    """Calibration says nothing of unfamiliar data, so there the confidence falls quickly to a guess's."""
+    return max(strangeness, 1) ** -4
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +129,12 @@ class Model:
         available = int(longest_s(recording) * rate_hz)
         if length / 2 <= available < length and all(rule.any_length for rule in self.method.window_rules):
             length = available
-        return cut_windows([recording], rate_hz, self.unit, length)
+        windows = cut_windows([recording], rate_hz, self.unit, length)
+        if len(windows) <= _MOST_WINDOWS:
+            return windows
+        note = f"It was judged by {_MOST_WINDOWS} of its {len(windows)} windows, spread evenly."
+        sample = windows.subset(spread_evenly(np.arange(len(windows)), _MOST_WINDOWS))
+        return replace(sample, notes=(*sample.notes, note))
 
     def _completed(self, recording: Recording, decider: Decider) -> Recording:
         """With the training set's speed and bearing where the decider needs them, and a warning of that."""
@@ -165,7 +177,7 @@ class Model:
         """Judge an unfamiliar recording by a fault's own signs, in all the bandwidth that it has."""
         windows = self._cut(recording, sample_rate_hz(recording))
         features = decider.fitted.extract(windows, progress)
-        probabilities = decider.probabilities(features, max(1 / strangeness**2, _PORTABLE_TRUST))
+        probabilities = decider.probabilities(features, max(_trust(strangeness), _PORTABLE_TRUST))
         if decider is self.deciders[0]:
             return self._prediction(windows, probabilities, strangeness, features)
         note = f"Being unlike the training set, it was judged by {decider.fitted.method.name}."
@@ -189,5 +201,5 @@ class Model:
             return self._travel(recording, traveller, strangeness, progress)
         completed = self._completed(recording, self.deciders[0])
         features = self.deciders[0].fitted.extract(replace(windows, recordings=(completed,)), progress)
-        probabilities = self.deciders[0].probabilities(features, 1 / max(strangeness, 1) ** 2)
+        probabilities = self.deciders[0].probabilities(features, _trust(strangeness))
         return self._prediction(windows, probabilities, strangeness, features, *completed.warnings)
