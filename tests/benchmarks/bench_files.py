@@ -16,14 +16,16 @@ from workbench.files import read_recording
 RATE_HZ = 25_600
 BLOCK = 500_000
 
+# The peak that `resource` gives would be the parent's, which a child inherits.
 MEMORY = """
-import resource, sys
+import re, sys
+from pathlib import Path
 import workbench.files.text
 from workbench.files import read_recording
-before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+peak = lambda: 1024 * int(re.search(r"VmHWM:\\s*(\\d+)", Path("/proc/self/status").read_text())[1])
+before = peak()
 recording = read_recording(sys.argv[1])
-after = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-print(1024 * (after - before), 1024 * after, sum(channel.samples.nbytes for channel in recording.channels))
+print(peak() - before, peak(), sum(channel.samples.nbytes for channel in recording.channels))
 """
 
 

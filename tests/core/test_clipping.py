@@ -27,6 +27,15 @@ def test_whole_signals_are_not_clipped(name):
     assert clipped_fraction(WHOLE[name]) == 0
 
 
+def test_noisy_tones_are_not_clipped_by_chance():
+    rng = np.random.default_rng(1)
+    tones = (
+        np.sin(T[:4000] * rng.uniform(50, 9000)) + rng.uniform(0, 0.3) * rng.normal(size=4000)
+        for _ in range(500)
+    )
+    assert not any(clipped_fraction(np.round(100 * tone)) for tone in tones)
+
+
 @pytest.mark.parametrize(
     ("name", "low", "high"),
     [("noise", -2.5, 2.5), ("sine", -0.9, 0.9), ("sine", -2, 0.6), ("noisy impacts", -0.5, 0.5)],

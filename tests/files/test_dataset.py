@@ -11,7 +11,7 @@ from scipy.io import savemat
 from workbench.core.errors import Cancelled, WorkbenchError
 from workbench.core.machine import Machine
 from workbench.core.settings import ReadSettings
-from workbench.files import dataset, is_dataset, read_dataset, read_files, read_rows
+from workbench.files import dataset, is_dataset, read_dataset, read_files, read_recording, read_rows
 from workbench.files.sheet_writer import write_sheet
 
 
@@ -54,7 +54,8 @@ def test_every_column(folder):
         "File;LABEL;Sample rate (Hz);BPFO;Time;\ngood\\A.TXT;Healthy;12.000;3,585;04.03.2024;\n"
         ";;;;;\nworn\\c.txt;worn;12.000;3,585;14.03.2024;\nTotal;;24.000;;;\n",
         'Survey of March\n\nsep=\nfile\tlabel\tsample_rate_hz\tbpfo\ttime\n'
-        '"C:\\data\\Good\\a.txt"\t healthy \t12000 Hz\t3.585\t3/4/2024\n.\\worn\\c.txt\tworn\t1.2e4\t3.585\t3/14/2024',
+        '"C:\\data\\Good\\a.txt"\t healthy \t12000 Hz\t3.585\t3/4/2024\n'
+        '.\\worn\\c.txt\tworn\t1.2e4\t3.585\t3/14/2024',
         'time, bpfo, file name, label, sample rate\n4 March 2024, 3.585, Good/a.txt, HEALTHY, "12,000"\n'
         '45365, 3.585, worn/c.txt, worn, "12,000"\n',
     ],
@@ -156,6 +157,13 @@ def test_a_recording_that_names_a_file_is_not_a_table(folder):
     body = "".join(f"{i / 1000},{i % 7}.5\n" for i in range(200))
     assert not is_dataset(table(folder, "Filename,run7.bin\ntime,x\n" + body))
     assert not is_dataset(table(folder, "time,x,file\n" + body.replace("\n", ",run7.bin\n")))
+
+
+def test_a_table_is_not_read_as_a_recording(folder):
+    settings = "".join(f"Setting {i},on\n" for i in range(300))
+    assert not is_dataset(table(folder, f"Filename,run7.bin\n{settings}0,0.5\n1,0.7\n"))
+    with pytest.raises(WorkbenchError, match="lists recordings"):
+        read_recording(table(folder, "file,rpm,bpfo\nGood/a.txt,1480,3.5\nGood/b.txt,1490,3.5\n"))
 
 
 def test_original_cwru_files_agree_with_their_table(data, tmp_path):

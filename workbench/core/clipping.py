@@ -19,7 +19,9 @@ def _piled_up(depths: Samples, band: float) -> int:
         return 0
     next_level = inside.min()
     just_inside = np.count_nonzero(inside <= next_level + band)
-    return at_extreme if at_extreme > _PILE_UP * just_inside else 0
+    # A handful may gather there by chance, unless they are at exactly one level.
+    chance = 0 if np.count_nonzero(depths == 0) >= _LEAST_SAMPLES else 2 * _LEAST_SAMPLES
+    return at_extreme if at_extreme > _PILE_UP * just_inside + chance else 0
 
 
 def _stands_alone(samples: Samples, high: float, band: float, touching: int) -> bool:

@@ -6,16 +6,19 @@ from pathlib import Path
 
 from workbench.core import units
 from workbench.core.clipping import clipped_fraction
-from workbench.core.errors import MissingSetting
+from workbench.core.errors import MissingSetting, WorkbenchError
 from workbench.core.progress import Progress, silent
 from workbench.core.recording import Channel, Recording
 from workbench.core.settings import ReadSettings
 from workbench.files.choosing import default_channel, find_channel
 from workbench.files.columns import finished
 from workbench.files.description import ANALYSED
-from workbench.files.formats import SUFFIXES, format_of
+from workbench.files.formats import SUFFIXES, TEXT, WORKBOOK, format_of
 from workbench.files.names import as_unit, is_auxiliary
 from workbench.files.problems import ChannelDoubt, RateDoubt, SpeedDoubt, UnitDoubt, naming
+from workbench.files.table import is_dataset
+
+_USUAL_TABLE_BYTES = 1 << 19
 
 AS_STATED = ReadSettings()
 """Settings that add nothing to what the file states."""
@@ -32,6 +35,8 @@ def read_contents(path: Path, progress: Progress = silent) -> Recording:
     """Just what the file holds and states, with no channel chosen."""
     with naming(path):
         found = format_of(path)
+        if found in (TEXT, WORKBOOK) and path.stat().st_size < _USUAL_TABLE_BYTES and is_dataset(path):
+            raise WorkbenchError("is a table that lists recordings, not a recording. Open it as a data set.")
     reader = import_module(f"workbench.files.{found.module}")
     message = f"Reading {path.name}"
     progress(0.0, message)

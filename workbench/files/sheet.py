@@ -144,10 +144,10 @@ def _unescaped(cell: str) -> str:
     return re.sub(r"^'(?='*[=+\-@])", "", cell.strip())
 
 
-def first_column_named(path: Path, wanted: Collection[str]) -> list[str] | None:
-    """The first filled cells under such a heading, from a glance at the file; None if there is none."""
+def first_column_named(path: Path, wanted: Collection[str]) -> list[str]:
+    """The first filled cells under such a heading, if a glance at the file finds one."""
     if path.suffix.lower() == ".gz" or path.stat().st_size > limits.MAX_TABLE_BYTES:
-        return None
+        return []
     for grid, _ in _grids(path, whole=False):
         for at, (_, cells) in enumerate(grid[:HEADER_ROWS]):
             for index, cell in enumerate(cells):
@@ -155,7 +155,7 @@ def first_column_named(path: Path, wanted: Collection[str]) -> list[str] | None:
                     return [
                         row[index] for _, row in grid[at + 1 :] if "".join(row[index : index + 1]).strip()
                     ]
-    return None
+    return []
 
 
 def read_sheet(path: Path, expected: Collection[str]) -> Sheet:

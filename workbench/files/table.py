@@ -61,8 +61,8 @@ def is_dataset(path: Path) -> bool:
             cells = first_column_named(path, ("file", *OTHER_NAMES["file"]))
     except WorkbenchError:
         return False
-    named = [cell for cell in cells or () if kind(cell) not in (NUMBER, STAMP)]
-    return cells is not None and 2 * len(named) >= len(cells) and 50 * len(set(named)) >= len(cells)
+    paths = [cell for cell in cells if re.search(r"[./\\]\w", cell) and kind(cell) not in (NUMBER, STAMP)]
+    return 2 * len(paths) > len(cells) and 50 * len(set(paths)) >= len(cells)
 
 
 def read_table(path: Path) -> Sheet:
