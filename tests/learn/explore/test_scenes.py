@@ -91,10 +91,13 @@ def test_a_preview_never_trains_on_a_recording_that_it_tests(study, split):
     assert sum(len(fold.test) for fold in folds) == len(windows)
 
 
-def test_a_preview_is_marked_and_near_the_exact_result(study):
-    rough, exact = preview(study, VTA, "load", "discriminant"), evaluate(study, VTA, "load")
+@pytest.mark.parametrize("name", ["vta", "texture-knn", "unser-lda"])
+def test_a_preview_is_marked_and_near_the_exact_result(study, name):
+    method = parse_method(name, {"d": 1}).as_in_paper()
+    rough, exact = preview(study, method, "load", "discriminant"), evaluate(study, method, "load")
+    assert set(np.unique(rough.scene.regions.classes)) == {0, 1}
     assert rough.scene.preview
-    assert rough.scores.balanced_accuracy == pytest.approx(exact.scores.balanced_accuracy, abs=0.06)
+    assert rough.scores.balanced_accuracy == pytest.approx(exact.scores.balanced_accuracy, abs=0.15)
 
 
 @pytest.mark.parametrize("method", [VTA, parse_method("statistics-lda"), parse_method("change")])

@@ -23,7 +23,7 @@ EXAMPLE = "example"
 
 
 def is_number(setting: Setting) -> bool:
-    return not setting.choices and not isinstance(setting.default, str)
+    return not (setting.choices or setting.text)
 
 
 @dataclass(frozen=True, eq=False)

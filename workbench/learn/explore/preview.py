@@ -32,6 +32,8 @@ from workbench.learn.study import Study
 TRAINING_WINDOWS = 240
 TESTED_WINDOWS = 600
 _COARSENESS = 2.5
+_SLOW = ("knn", "network", "head", "elm", "elmsrc")
+"""For these, one fold's classifier gives both the scores and the regions, on a coarser grid still."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,15 +100,14 @@ def _preview(study: Study, method: Method, split: str, view: View) -> Preview:
         classifier.fit(scaler.transform(inputs[rows]), windows.classes[rows])
         return Fitted(method, len(study.labels), (), scaler, classifier, rows=rows)
 
-    predicted = np.full(len(windows), -1, np.intp)
+    predicted, slow = np.full(len(windows), -1, np.intp), method.classifier in _SLOW
+    fits = [(fold, fit_on(fold.train)) for fold in (folds[:1] if slow else folds)]
     if inputs.shape[1] == 2:
-        rows = thinned(windows, study.labelled_rows(method), TRAINING_WINDOWS)
-        fitted = fit_on(rows)
-        grid = grid_for(fitted, scene.points, _COARSENESS)
-        support = support_flags(fitted, study.labelled_rows(method))
-        scene = replace(scene, regions=decided_regions(fitted, grid), support=support)
-    for fold in folds:
-        fitted = fit_on(fold.train)
+        rows = study.labelled_rows(method)
+        fitted = fits[0][1] if slow else fit_on(thinned(windows, rows, TRAINING_WINDOWS))
+        regions = decided_regions(fitted, grid_for(fitted, scene.points, _COARSENESS * (1 + slow)))
+        scene = replace(scene, regions=regions, support=support_flags(fitted, rows))
+    for fold, fitted in fits:
         if scene.regions and hasattr(fitted.classifier, "decision_grid"):
             grid = scene.regions.grid
             predicted[fold.test] = decide_grid(fitted, grid)[0][grid.cells(inputs[fold.test])]
