@@ -113,6 +113,15 @@ def test_killed_50_times_the_file_opens_with_at_most_a_second_missing(tmp_path):
             assert killed.sent - unbroken(killed.path)[-1] <= 1000
 
 
+def test_a_list_calibrates_each_channel_and_one_left_out_gets_no_unit(board, cli, tmp_path):
+    board.stream(lambda n: b"%d,1,1,1\n" % n)
+    more = ("--seconds", 0.01, "--counter", 1, "--unit", "g,V", "--scale", "2,3", "--json")
+    result = cli("record", *options(board, tmp_path / "a.csv", *more))
+    channels = read_recording(tmp_path / "a.csv").channels
+    assert [(channel.unit, channel.samples[0]) for channel in channels] == [("g", 2), ("V", 3), (None, 1)]
+    assert "given for 2 channels" in result.json["warnings"][0]
+
+
 def test_an_existing_file_is_replaced_only_when_asked(cli, tmp_path):
     (tmp_path / "a.wav").write_text("precious")
     command = ("record", "--source", "simulator", "--seconds", 0.07, "--output", tmp_path / "a.wav")

@@ -20,7 +20,8 @@ def _daqmx() -> ModuleType:
         import nidaqmx.system
     except ImportError as error:
         raise WorkbenchError(
-            "NI hardware needs the NI-DAQmx driver and its Python package: pip install “motor-workbench[ni]”."
+            "NI hardware needs the NI-DAQmx driver and the nidaqmx package, which the installers do not "
+            'hold. In a checkout of the program, run: pip install ".[ni]"'
         ) from error
     return nidaqmx
 

@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from workbench.acquire import Calibration, Outcome, RecordPlan, SourceSettings, record
@@ -85,6 +86,9 @@ def run(args: argparse.Namespace) -> Output:
         outcome = record(
             args.source, plan, settings, wait_s=wait_s, stop=stop, progress=show_progress, notify=warn
         )
+    if outcome.layout and len(by_channel) not in (0, count := len(outcome.layout.channels)):
+        mismatch = f"Calibrations were given for {len(by_channel)} channels, and {count} were recorded."
+        outcome = replace(outcome, warnings=(*outcome.warnings, mismatch))
     return _report(args.source, plan, outcome)
 
 
