@@ -26,6 +26,7 @@ UNITS: dict[str, tuple[Quantity, float]] = {
     "in": ("displacement", 0.0254),
     "V": ("voltage", 1.0),
     "mV": ("voltage", 1e-3),
+    "µV": ("voltage", 1e-6),
 }
 """Each unit's quantity, and its size in SI units."""
 
@@ -43,6 +44,7 @@ _OTHER_SPELLINGS = {
     "in": ("inch", "inches"),
     "V": ("volt", "volts"),
     "mV": ("millivolt", "millivolts"),
+    "µV": ("uv", "microvolt", "microvolts"),
 }
 _SPELLINGS = {_key(text): unit for unit in UNITS for text in (unit, *_OTHER_SPELLINGS.get(unit, ()))}
 

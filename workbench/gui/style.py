@@ -62,6 +62,9 @@ def _sheet(look: Theme, points: float) -> str:
             color: white; }}
         QPushButton[primary="true"]:hover {{ background: {_mix(look.accent, "#000000", 0.15)}; }}
         QPushButton[primary="true"]:focus {{ border-color: {look.text}; }}
+        QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked {{ width: 12px; height: 12px;
+            background: {look.background}; border: 1px solid {look.muted}; border-radius: 2px; }}
+        QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
         QLineEdit[invalid="true"] {{ border: 2px solid {theme.BAD}; border-radius: 2px; }}
         QTabWidget::pane {{ border: none; border-top: 1px solid {look.border}; }}
         QTabBar::tab {{ background: transparent; color: {look.muted}; padding: 4px 10px; border: none;
