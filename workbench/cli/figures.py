@@ -68,10 +68,8 @@ def run(args: argparse.Namespace) -> Output:
         }
         text += [
             f"{trial.paper.title}: {trial.source}\n{trial.standing}",
-            aligned(row[:-1] for row in (COLUMNS, *(result.cells() for result in chapter.results))),
+            aligned((COLUMNS, *(result.cells() for result in chapter.results))),
             "\n".join(f"Not drawn: {each.name}. {each.reason}" for each in chapter.omitted),
         ]
     count = sum(len(chapter.figures) for chapter in chapters)
-    return Output(
-        value, "\n\n".join([*text, f"{count} figures, and notes on each result: {args.output / PAGE}"])
-    )
+    return Output(value, "\n\n".join([*text, f"{count} figures, with these tables: {args.output / PAGE}"]))

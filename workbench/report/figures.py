@@ -42,7 +42,8 @@ class Result:
     def cells(self) -> list[str]:
         scores = (self.paper, self.shuffled, self.by_recording)
         shown = ("-" if score is None else f"{score:.2%}" for score in scores)
-        return [self.name, *shown, "yes" if self.checked else "no", self.note]
+        checked = "yes" if self.checked else "-" if self.paper is None and self.shuffled is not None else "no"
+        return [self.name, *shown, checked, self.note]
 
 
 Item = Figure | Omitted | Result
@@ -78,7 +79,9 @@ class Trial:
 
     @property
     def source(self) -> str:
-        return f"Simulated recordings ({self.table})" if self.simulated else self.table
+        """For a figure that will be shown to others, so without the whole path."""
+        name = "/".join(Path(self.table).parts[-2:])
+        return f"Simulated recordings ({name})" if self.simulated else name
 
     @property
     def difference(self) -> str | None:
