@@ -108,7 +108,7 @@ def test_the_layout_is_remembered(window, analysis, qtbot):
     again.resize(1366, 768)
     again.show()
     again.shell.work.add([examples.healthy_motor()])
-    restored = again.show_workspace("inspect").findChild(QSplitter, "columns")
+    restored = again.show_workspace("inspect").analysis.findChild(QSplitter, "columns")
     qtbot.waitUntil(lambda: restored.sizes()[0] == 330)
 
 

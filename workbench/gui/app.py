@@ -39,9 +39,11 @@ def _load_the_rest(progress: Progress) -> None:
 def open_window(paths: Sequence[Path] = ()) -> MainWindow:
     """Show the window, and only then load the numerical libraries."""
     window = MainWindow()
-    window.show_workspace("inspect")
+    inspect = window.shell.show("inspect")
     window.show()
-    QTimer.singleShot(50, window, lambda: window.shell.jobs.submit("start", _load_the_rest, lambda _: None))
+    QTimer.singleShot(
+        50, window, lambda: window.shell.jobs.submit("start", _load_the_rest, lambda _: inspect.prepare())
+    )
     if paths:
         window.open_paths(paths)
     return window

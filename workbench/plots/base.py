@@ -58,6 +58,7 @@ class Plot(pg.PlotWidget):
         self.view: pg.ViewBox = self.item.getViewBox()
         self.title, self.x_label, self.y_label, self.message = title, x_label, y_label, ""
         self._fixed_theme = theme
+        self._y_axis_shows: object = None
         self._legend: pg.LegendItem | None = None
         self.item.hideButtons()
         self.item.layout.setContentsMargins(4, 2, 12, 2)
@@ -69,6 +70,7 @@ class Plot(pg.PlotWidget):
         self.scene().sigMouseMoved.connect(self._hover)
         self.scene().sigMouseClicked.connect(self._reset_on_double_click)
         appearance.changed.connect(self._theme_changed)
+        self.view.sigResized.connect(self._name_y_axis)
         self._style_frame()
 
     @property
@@ -194,8 +196,17 @@ class Plot(pg.PlotWidget):
         self.item.titleLabel.setMaximumHeight(height)
         self.item.layout.setRowFixedHeight(0, height)
         self.label_axis(self.item.getAxis("bottom"), self.x_label if self.names_x_axis else "")
-        self.label_axis(self.item.getAxis("left"), self.y_label)
+        self._name_y_axis()
         self.setAccessibleName(self.title or self.y_label)
+
+    def _name_y_axis(self) -> None:
+        """Where the plot is too low for the whole name, the unit alone is shown."""
+        axis, text = self.item.getAxis("left"), self.y_label
+        if QFontMetrics(QApplication.font()).horizontalAdvance(text) > self.height() - self.type_height:
+            text = text.partition(" (")[2].removesuffix(")") or text
+        if (text, self.theme, self._type_size()) != self._y_axis_shows:
+            self._y_axis_shows = (text, self.theme, self._type_size())
+            self.label_axis(axis, text)
 
     def label_axis(self, axis: pg.AxisItem, text: str) -> None:
         axis.setLabel(escape(text), **{"color": self.theme.muted, "font-size": self._type_size()})

@@ -12,7 +12,8 @@ from workbench.plots.base import Plot, Table
 from workbench.plots.heat import HeatPlot
 from workbench.plots.theme import Theme
 
-RANGE_DB = 50.0
+RANGE_DB = (20.0, 50.0)
+"""The least and the most that the colours span."""
 
 
 def _decibels(magnitudes: NDArray[np.floating]) -> NDArray[np.floating]:
@@ -49,13 +50,15 @@ class ScalogramPlot(HeatPlot):
         unit: str | None,
         top: float | None = None,
         keep_view: bool = False,
+        bottom: float = 0.0,
     ) -> None:
-        """Rows rise in frequency, in equal steps or equal ratios. `top` is the brightest magnitude."""
+        """Rows rise in frequency, in equal steps or equal ratios. Colours span `bottom` to `top`."""
         if not np.array_equal(frequencies_hz, self.frequencies_hz):
             self._set_frequencies(np.asarray(frequencies_hz))
         self._unit, self._whole_s = units.display(unit), (start_s, stop_s)
         top_db = math.ceil(20 * math.log10(top or float(magnitudes.max()) or 1.0))
-        self.set_levels(top_db - RANGE_DB, top_db, f"dB re 1 {self._unit}" if unit else "dB")
+        range_db = np.clip(top_db - math.floor(20 * math.log10(bottom or 1e-30)), *RANGE_DB)
+        self.set_levels(top_db - float(range_db), top_db, f"dB re 1 {self._unit}" if unit else "dB")
         self.show_detail(magnitudes, start_s, stop_s, whole=True)
         if not keep_view:
             self.reset_view()

@@ -169,6 +169,12 @@ class SpectrumPlot(Plot):
     def _reach_hz(self) -> float:
         return SNAP_PIXELS * self.view.viewRect().width() / max(self.view.width(), 1) / self._per_hz
 
+    def _drift_hz(self) -> float:
+        """Integration makes a ski slope below this. In a wide view it must not flatten the lines."""
+        integrated = self.spectrum and units.quantity(self.spectrum.unit) in ("velocity", "displacement")
+        below_hz = min(10.0, 0.4 * self._rpm / 60) if self._rpm else 4.0
+        return below_hz if integrated and self.view.viewRange()[0][1] / self._per_hz > 20 * below_hz else 0.0
+
     def _redraw(self) -> None:
         if self.spectrum is None:
             return
@@ -187,7 +193,8 @@ class SpectrumPlot(Plot):
                 columns = round(max(self.view.width(), 200) * self.devicePixelRatioF())
                 lines, amplitudes = outline(spectrum.amplitudes, start, stop, columns)
                 curve.setData(lines * step, self._heights(amplitudes))
-                highest = max(highest, float(amplitudes.max(initial=0.0)))
+                counted = lines * spectrum.resolution_hz >= self._drift_hz()
+                highest = max(highest, float(amplitudes[counted].max(initial=0.0)))
         top = float(self._heights(highest))
         self.fit_height(top - RANGE_DB if self._scale.decibels else 0.0, top, below=0.0, above=0.22)
         if not self._scale.decibels and self.view.viewRange()[1][0]:

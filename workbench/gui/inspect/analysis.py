@@ -1,5 +1,6 @@
 """Inspect with a recording open: the verdict, the plots and their settings."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -25,10 +26,16 @@ class Analysis(QWidget):
         super().__init__()
         self._shell = shell
         self.recording: Recording | None = None
+
+    def build(self) -> Iterator[bool]:
+        """Make the parts, pausing after each, so that the caller can let the window breathe."""
+        shell = self._shell
+        self.timeline = Timeline(shell.jobs, self)
+        yield True
+        self.evidence = Evidence(shell, self.timeline)
+        yield True
         self.recordings = RecordingList(shell)
         self.verdict = VerdictView()
-        self.timeline = Timeline(shell.jobs, self)
-        self.evidence = Evidence(shell, self.timeline)
         self.fields = RecordingFields(shell)
         views = SidePanel()
         for section in (self.evidence.controls, self.evidence.envelope.section, self.timeline.section):
@@ -42,7 +49,9 @@ class Analysis(QWidget):
         plots = splitter("plots", *parts, vertical=True)
         plots.setSizes([210, 330, 460])
         middle, right = column(self.verdict, (plots, 1)), column((self.settings, 1), self._actions())
-        column(splitter("columns", (self.recordings, 0), (middle, 1), (right, 0)), into=self)
+        columns = splitter("columns", (self.recordings, 0), (middle, 1), (right, 0))
+        columns.setCollapsible(0, True)
+        column(columns, into=self)
         self.verdict.finding_chosen.connect(lambda finding: self.evidence.mark(finding, reveal=True))
 
     def _actions(self) -> QWidget:

@@ -33,11 +33,11 @@ class Evidence(QTabWidget):
         self.spectrum = SpectrumPlot()
         self.controls.attach(self.spectrum)
         self.envelope = EnvelopeView(shell.jobs, "inspect", self.controls, timeline.scalogram)
-        self.window_plots = (WindowImagePlot(), WindowImagePlot(orientations=True), VectorPlot())
+        self.window_plots: tuple[WindowImagePlot | VectorPlot, ...] = ()
         self._pages = (
             splitter("spectra", (self.spectrum, 1), (self.envelope.plot, 1)),
             splitter("kurtogram", (self.envelope.kurtogram, 1)),
-            splitter("cohog", *((plot, 1) for plot in self.window_plots)),
+            splitter("cohog"),
         )
         for page, name in zip(self._pages, ("Spectra", "Kurtogram", "coHOG"), strict=True):
             self.addTab(page, name)
@@ -109,6 +109,11 @@ class Evidence(QTabWidget):
         if index != COHOG and self.envelope.plot.parent() is not self._pages[index]:
             self._pages[index].addWidget(self.envelope.plot)
             self._pages[index].setSizes([self.width() // 2] * 2)
+        if index == COHOG and not self.window_plots:
+            self.window_plots = (WindowImagePlot(), WindowImagePlot(orientations=True), VectorPlot())
+            for plot in self.window_plots:
+                plot.set_message(self.spectrum.message or "Working…")
+                self._pages[COHOG].addWidget(plot)
         self.envelope.want_kurtogram(index == KURTOGRAM)
         self._draw_window()
 

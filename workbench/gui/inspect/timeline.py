@@ -92,7 +92,7 @@ class Timeline(QObject):
         def done(view: ScalogramView) -> None:
             # The first picture to arrive sets the colours and stays behind the sharper ones.
             if whole or self.scalogram.message:
-                top = float(np.quantile(view.magnitudes, 0.9999))
+                bottom, top = np.quantile(view.magnitudes[:, ::2], (0.01, 0.9999)).tolist()
                 self.scalogram.show_image(
                     view.magnitudes,
                     view.start_s,
@@ -101,6 +101,7 @@ class Timeline(QObject):
                     view.unit,
                     top,
                     keep_view=True,
+                    bottom=bottom,
                 )
                 self._drawn = span
             else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QShowEvent
@@ -19,20 +20,40 @@ class InspectWorkspace(Workspace):
         super().__init__(shell)
         self.welcome = Welcome(shell)
         self._analysis: Analysis | None = None
+        self._building = self._build()
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self.welcome)
         shell.work.current_changed.connect(self._follow)
 
     @property
     def analysis(self) -> Analysis:
-        """Built when first needed, which keeps the start quick."""
-        if self._analysis is None:
-            from workbench.gui.inspect.analysis import Analysis
-
-            self._analysis = Analysis(self.shell)
-            self._pages.addWidget(self._analysis)
-            self.grown.emit()
+        """Finished at once if `prepare` has not yet done so."""
+        while self._analysis is None:
+            next(self._building)
         return self._analysis
+
+    def prepare(self) -> None:
+        """Build the analysis a part at a time, since the whole would hold the window too long."""
+
+        def step(_: None) -> None:
+            if next(self._building, False):
+                self.prepare()
+            else:
+                self._follow()
+
+        self.shell.jobs.submit("inspect build", lambda _: None, step, interrupt=False)
+
+    def _build(self) -> Iterator[bool]:
+        from workbench.gui.inspect.analysis import Analysis
+
+        analysis = Analysis(self.shell)
+        yield from analysis.build()
+        yield True
+        self._pages.addWidget(analysis)
+        analysis.ensurePolished()
+        self._analysis = analysis
+        self.grown.emit()
+        yield True
 
     def save_state(self) -> dict[str, Any]:
         return self._analysis.save_state() if self._analysis else {}
@@ -50,6 +71,8 @@ class InspectWorkspace(Workspace):
             self._pages.setCurrentWidget(self.welcome)
             if self._analysis:
                 self._analysis.show_recording(None)
+        elif self._analysis is None:
+            self.prepare()
         elif self.isVisible():
             self._pages.setCurrentWidget(self.analysis)
             self.analysis.show_recording(current)

@@ -1,6 +1,7 @@
 """The open recordings, with their labels."""
 
 from dataclasses import replace
+from os.path import commonprefix
 
 from pyqtgraph import mkBrush, mkPen
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
@@ -56,7 +57,6 @@ class RecordingList(QWidget):
         self.tree.setHeaderHidden(True)
         self.tree.setRootIsDecorated(False)
         self.tree.setUniformRowHeights(True)
-        self.tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.tree.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.tree.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -109,6 +109,10 @@ class RecordingList(QWidget):
     def _fill(self) -> None:
         recordings = self._work.recordings
         icons = {label: class_icon(label) for label in {each.label for each in recordings}}
+        # Long names are cut at the end that they have most in common.
+        starts, ends = (commonprefix([each.name[::way] for each in recordings]) for way in (1, -1))
+        modes = Qt.TextElideMode
+        self.tree.setTextElideMode(modes.ElideLeft if len(starts) > len(ends) + 4 else modes.ElideRight)
         scrolled = self.tree.verticalScrollBar().value()
         with QSignalBlocker(self.tree):
             self.tree.clear()

@@ -85,7 +85,8 @@ class VerdictView(QFrame):
         self, diagnosis: Diagnosis, remarks: tuple[str, ...] = (), simulated: bool = False
     ) -> None:
         level = LEVELS[diagnosis.verdict]
-        self.say(f"{SIGNS[level]} {diagnosis.headline}{' (simulated)' if simulated else ''}", level)
+        title, _, reason = diagnosis.headline.partition(": ")
+        self.say(f"{SIGNS[level]} {title}{' (simulated)' if simulated else ''}", level)
         self.diagnosis = diagnosis
         self.levels.setText(levels_text(diagnosis))
         self.levels.setToolTip(tooltip(diagnosis.severity.basis))
@@ -111,10 +112,9 @@ class VerdictView(QFrame):
             self._buttons.addWidget(choice, 0, Qt.AlignmentFlag.AlignTop)
         if diagnosis.findings:
             self._explain(diagnosis.findings[0])
-        elif diagnosis.suggestions:
-            self.evidence.setText(f"To say more: {_listed(diagnosis.suggestions)}")
         else:
-            self.evidence.setText(f"Checked: {_listed(diagnosis.checked)}" if diagnosis.checked else "")
+            advice = f"\nTo say more: {_listed(diagnosis.suggestions)}" if diagnosis.suggestions else ""
+            self.evidence.setText(f"{reason[:1].upper()}{reason[1:]}.{advice}")
 
     def _explain(self, finding: Finding) -> None:
         self.evidence.setText(f"{finding.evidence}\nNext: {finding.next_step}")
