@@ -41,7 +41,6 @@ def row(*widgets: QWidget) -> QWidget:
     layout.setSpacing(4)
     for widget in widgets:
         layout.addWidget(widget)
-    holder.setFocusProxy(widgets[0])
     return holder
 
 

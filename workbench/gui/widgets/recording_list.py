@@ -110,7 +110,7 @@ class RecordingList(QWidget):
         recordings = self._work.recordings
         icons = {label: class_icon(label) for label in {each.label for each in recordings}}
         # Long names are cut at the end that they have most in common.
-        starts, ends = (commonprefix([each.name[::way] for each in recordings]) for way in (1, -1))
+        starts, ends = (commonprefix([each.name[::way] for each in recordings]) for way in (1, -1))  # noqa: RUF071
         modes = Qt.TextElideMode
         self.tree.setTextElideMode(modes.ElideLeft if len(starts) > len(ends) + 4 else modes.ElideRight)
         scrolled = self.tree.verticalScrollBar().value()

@@ -31,7 +31,6 @@ class SpeedField(QWidget):
         measure = QPushButton("Measure  ")
         measure.setMenu(self.menu)
         column(row(self.field, measure), self.notice, into=self)
-        self.setFocusProxy(self.field)
 
     def value(self) -> float | None:
         return self.field.value()
