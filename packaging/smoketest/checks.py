@@ -136,14 +136,14 @@ def check_nothing_compiled(program: Installed, level: str) -> None:
 
 
 def _settled_screenshot(path: Path) -> int:
-    """Wait until the screen has stood still for two seconds, and return how many colours it shows."""
+    """Wait until the screen stands still, but for a blinking cursor, and return how many colours it has."""
     seen: list[bytes] = []
 
     def still() -> bool:
         time.sleep(0.5)
         run("import", "-window", "root", "-strip", "-quality", "10", path)
         seen.append(path.read_bytes())
-        return len(seen) > 2 and len(set(seen[-3:])) == 1
+        return len(seen) > 3 and len(set(seen[-4:])) <= 2
 
     wait_for(still, "the window to finish drawing")
     return int(run("identify", "-format", "%k", path))

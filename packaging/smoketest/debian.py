@@ -52,6 +52,7 @@ def _minimal_debian() -> Iterator[None]:
             run(*_as_root(base), "apt-get", "clean")
     remove(ROOT)
     run("cp", "--archive", base, ROOT)
+    (ROOT / "dev/shm").chmod(0o1777)
     new_mount_namespace = 0x20000
     if ctypes.CDLL(None).unshare(new_mount_namespace):
         raise SystemExit("This system does not allow a mount namespace.")

@@ -10,7 +10,7 @@ import io
 import json
 import math
 import sys
-from contextlib import redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -19,14 +19,17 @@ import numpy as np
 from workbench_start import prepare
 
 HERE = Path(__file__).parent
+EXTRAS = {"ni", "resnet"}
+"""The source and the kind of features that need an optional extra."""
 used: set[str] = set()
 
 
 def command(*arguments: object) -> Any:
     from workbench.cli.main import main
 
-    with redirect_stdout(io.StringIO()) as out:
-        assert main([*map(str, arguments), "--json"]) == 0, arguments
+    with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err, suppress(SystemExit):
+        status = main([*map(str, arguments), "--json"])
+    assert out.getvalue() and status == 0, (arguments, err.getvalue())
     used.add(str(arguments[0]))
     return json.loads(out.getvalue())
 
@@ -101,7 +104,7 @@ def check_methods(table: Path, scratch: Path) -> str:
     from workbench.features.registry import FEATURES
     from workbench.learn.registry import CLASSIFIERS
 
-    methods = ["vta", "cohog-elmsrc", *(f"{name}-lda" for name in FEATURES)]
+    methods = ["vta", "cohog-elmsrc", *(f"{name}-lda" for name in FEATURES if name not in EXTRAS)]
     methods += [f"statistics-{name}" for name in CLASSIFIERS]
     for method in methods:
         scores = command("evaluate", table, "--method", method, "--split", "load_hp")
@@ -137,7 +140,7 @@ def check_sources(port: str, broker: str, scratch: Path) -> str:
         "mqtt": ([broker, "--rate", 4000, "--ca-file", HERE / "broker.pem"], tone),
         "sound": (["sound:default", "--rate", 48000], 100 * tone / 2**15),
     }
-    assert sources.keys() == KINDS.keys() - {"ni"}
+    assert sources.keys() == KINDS.keys() - EXTRAS
     for name, (source, rms) in sources.items():
         path = scratch / f"{name}.wav"
         command("record", "--source", *source, "--seconds", 0.5, "--wait", 60, "--output", path)

@@ -152,6 +152,7 @@ def _open_log() -> Path | None:
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     logging.getLogger().addHandler(handler)
     # A crash in compiled code leaves no chance of a dialog, but this says where it was.
+    assert handler.stream
     faulthandler.enable(handler.stream)
     for old in sorted(folder.glob("run-*.log"))[:-LOGS_KEPT]:
         with suppress(OSError):
