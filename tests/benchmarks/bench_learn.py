@@ -115,7 +115,7 @@ def at_ten_times_the_size():
         )
         model, second = train(Study(usual), method), simulate(Motor(), 1.2, 4096.0)
         yield Row(
-            f"One window through a {name} model",
+            f"One window through the model of {name}",
             duration(best(lambda model=model, second=second: model.predict(second))),
         )
 

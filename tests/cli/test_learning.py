@@ -42,7 +42,11 @@ def test_evaluate_keeps_the_contract(cli, table):
 
 def test_shuffled_windows_are_marked_and_auto_says_why(cli, table):
     text = cli("evaluate", table, "--split", "windows").out
-    assert "optimistic" in text and "by recording" in text and "Chose " in text
+    assert (
+        "optimistic" in text
+        and "by recording" in text
+        and "Chose spectrum+statistics-lda" in " ".join(text.split())
+    )
 
 
 @pytest.mark.parametrize(
@@ -88,6 +92,11 @@ def test_features_are_written_as_a_safe_table(cli, table, tmp_path, view, shape)
     assert "=1+1" in rows[-1]["label"] and not rows[-1]["label"].startswith("=")
     if "rms (dB re 1 g)" in rows[0]:
         assert float(rows[-1]["rms (dB re 1 g)"]) == pytest.approx(7.4, abs=0.5)
+
+
+def test_auto_has_no_features_to_write(cli, table, tmp_path):
+    result = cli("features", table, "--features", "auto", "--output", tmp_path / "f.csv")
+    assert result.status == 2 and "no features of its own" in result.err
 
 
 def test_train_then_predict_a_table_and_a_batch_with_bad_files(cli, table, tmp_path):

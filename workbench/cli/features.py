@@ -5,6 +5,7 @@ from pathlib import Path
 
 from workbench.cli.learning import add_learning_options, check_output, chosen_methods, open_study, warn_of
 from workbench.cli.output import Output, show_progress
+from workbench.features.registry import FEATURES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +23,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> Output:
     from workbench.learn.export import write_features
 
-    named = args.features if "-" in args.features or args.features == "vta" else f"{args.features}-lda"
+    # A classifier completes the name of a method, and is never fitted.
+    only_features = all(name in FEATURES for name in args.features.lower().split("+"))
+    named = f"{args.features}-lda" if only_features else args.features
     (method,) = chosen_methods([named], args)
     study = open_study(args)
     check_output(args, study)
