@@ -4,9 +4,9 @@ import sys
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent, QImage
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QMenu, QSlider, QSplitter
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QMenu, QSlider, QSplitter
 
 from workbench.files import write_recording
 from workbench.gui.manual import show_manual
@@ -139,3 +139,22 @@ def test_the_manual_opens_and_its_links_lead_on(shell):
     assert "A first diagnosis" in manual.browser.toPlainText()
     manual.browser.setSource(QUrl("methods.md"))
     assert "coHOG" in manual.browser.toPlainText()
+
+
+def test_every_menu_command_starts(window, shell, analysis, settle, qtbot, monkeypatch):
+    """Commands are found by name when chosen, so only choosing each shows that it is there."""
+    for question, answer in (("ask_open", []), ("ask_save", None), ("ask_folder", None), ("choose", None)):
+        monkeypatch.setattr(dialogs, question, lambda *_, answer=answer, **__: answer)
+    dismiss = QTimer(interval=50)
+    dismiss.timeout.connect(lambda: (dialog := QApplication.activeModalWidget()) and dialog.reject())
+    dismiss.start()
+    menus = window.menus.findChildren(QMenu)
+    actions = [each for menu in menus for each in menu.actions() if each.text() and not each.menu()]
+    with qtbot.captureExceptions() as raised:
+        for action in actions:
+            if not action.text().startswith(("&Quit", "&Close all")):
+                action.trigger()
+        shell.jobs.cancel_shown()
+        settle()
+    assert len(actions) > 25
+    assert not raised

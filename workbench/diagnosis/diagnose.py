@@ -30,7 +30,7 @@ def _speed(channel: Channel, rpm: float | None) -> Speed | None:
     if not rpm:
         return None
     refined_rpm = refine_rpm(channel, rpm)
-    return Speed(refined_rpm or rpm, rpm, refined_rpm is not None)
+    return Speed(refined_rpm or rpm, refined_rpm is not None)
 
 
 def _is_still(levels: TimeStatistics, speed: Speed | None, baseline: Baseline | None) -> bool:

@@ -57,7 +57,6 @@ class Speed:
     """The speed that was used. It is `refined` if the shaft's own lines confirmed it."""
 
     rpm: float
-    stated_rpm: float
     refined: bool
 
     @property

@@ -12,7 +12,6 @@ import numpy as np
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress, portion, silent
-from workbench.core.recording import HEALTHY
 from workbench.features.extraction import provides
 from workbench.features.registry import NEEDS, Need
 from workbench.features.windows import Rows
@@ -44,12 +43,6 @@ PARTICULAR = (
 )
 """The first wins a tie."""
 
-_BESIDE_THE_POINT = {
-    (HEALTHY, "outer_race", "inner_race", "ball", "cage", "bearing"): {"orders"},
-    (HEALTHY, "unbalance", "misalignment"): {"envelope", "modulation", "repetition"},
-}
-"""If every label starts with one of these, those features are no sign of a fault, only of a machine."""
-
 _MOST_WINDOWS = 1500
 _FALLBACK_MARGIN = 0.15
 """Folds on one machine flatter the richer features, so for other machines a plainer set may trail by this."""
@@ -63,23 +56,13 @@ def _missing(study: Study, auto: Method) -> set[Need]:
     return {need for need in NEEDS if not all(provides(each, need) for each in recordings)}
 
 
-def _idle(study: Study) -> set[str]:
-    for faults, names in _BESIDE_THE_POINT.items():
-        if all(label.startswith(faults) for label in study.labels):
-            return names
-    return set()
-
-
 def _usable(study: Study, auto: Method, candidates: tuple[Method, ...]) -> list[Method]:
-    """The candidates on `auto`'s windows, less the features that are beside the point or cannot be had."""
+    """The candidates on `auto`'s windows, less the features that cannot be had."""
     rate_hz, length = study.shape(auto)
     missing = _missing(study, auto)
-    idle = _idle(study)
     usable = []
     for candidate in candidates:
-        if names := [
-            kind.name for kind in candidate.kinds if missing.isdisjoint(kind.needs) and kind.name not in idle
-        ]:
+        if names := [kind.name for kind in candidate.kinds if missing.isdisjoint(kind.needs)]:
             usable.append(
                 replace(candidate, features="+".join(names)).with_values(rate=rate_hz, window=length)
             )
@@ -116,13 +99,7 @@ def _explain(
     sentences = [f"Chose {told(chosen)}, tested within the training set on {split.title}.", why]
     if spare:
         sentences.append(f"Recordings unlike the training set go to {told(spare)}.")
-    useful = {
-        need
-        for each in PHYSICAL
-        for kind in each.kinds
-        if kind.name not in _idle(study)
-        for need in kind.needs
-    }
+    useful = {need for each in PHYSICAL for kind in each.kinds for need in kind.needs}
     if missing := [
         NEEDS[need] for need in ("rpm", "bearing") if need in useful & _missing(study, chosen.method)
     ]:

@@ -120,7 +120,7 @@ def score_map(
 
 @dataclass(frozen=True, eq=False)
 class DeltaCurve:
-    """Fig. 14 of the bearing paper. `margins`, `elm` and `src` are per window; -1 where it was not tested."""
+    """Fig. 14 of the bearing paper."""
 
     deltas: Numbers
     noisy: Rows
@@ -129,9 +129,7 @@ class DeltaCurve:
     """How many of the ELM's `mistakes` are among them."""
     accuracy: Numbers
     mistakes: int
-    margins: NDArray[np.floating]
-    elm: Rows
-    src: Rows
+    tested: int
 
 
 def delta_curve(
@@ -145,7 +143,7 @@ def delta_curve(
     caught, noisy = both.curve(true, deltas)
     accuracy = np.array([score(true, both.labels(delta), study.labels).balanced_accuracy for delta in deltas])
     mistakes = int(np.sum((both.elm >= 0) & (both.elm != true)))
-    return DeltaCurve(deltas, noisy, caught, accuracy, mistakes, both.margin, both.elm, both.src)
+    return DeltaCurve(deltas, noisy, caught, accuracy, mistakes, int(np.sum(both.elm >= 0)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -43,9 +43,6 @@ class Scaler:
         scaled /= self.scale_
         return scaled
 
-    def inverse_transform(self, scaled: Samples) -> Samples:
-        return scaled * self.scale_ + self.mean_
-
 
 @dataclass(frozen=True, eq=False)
 class Fitted:

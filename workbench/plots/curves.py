@@ -84,7 +84,7 @@ class DeltaCurvePlot(CurvePlot):
     NAMES = ("What δ hands to SRC", "Threshold δ (ELM output)", "Share (%)")
 
     def draw(self, curve: DeltaCurve) -> None:
-        tested = int(np.sum(curve.elm >= 0))
+        tested = curve.tested
         self.begin("A good δ catches the ELM's mistakes while it calls few windows noisy.")
         self.line(
             f"noisy: sent to SRC, of {tested} windows", curve.deltas, 100 * curve.noisy / tested, SECOND

@@ -6,13 +6,13 @@ import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol, renderSymbol
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from workbench.core.recording import Samples
+from workbench.plots.view_item import ViewItem
 
 
-class Dots(pg.GraphicsObject):
+class Dots(ViewItem):
     """pyqtgraph's scatter item keeps a style for each point, which costs several milliseconds a thousand."""
 
     def __init__(self) -> None:
@@ -32,13 +32,6 @@ class Dots(pg.GraphicsObject):
             pg.mkBrush(None if hollow else colour),
         )
         self.update()
-
-    def boundingRect(self) -> QRectF:
-        return self.viewRect() or QRectF()
-
-    def viewTransformChanged(self) -> None:
-        self.prepareGeometryChange()
-        super().viewTransformChanged()
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         if not len(self.points):

@@ -9,6 +9,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontInfo, QPainter
 from PySide6.QtWidgets import QApplication
 
+from workbench.plots.view_item import ViewItem
+
 
 @dataclass(frozen=True)
 class Marker:
@@ -18,7 +20,7 @@ class Marker:
     strong: bool = False
 
 
-class Markers(pg.GraphicsObject):
+class Markers(ViewItem):
     """Earlier markers have first claim on the room for labels. A label with no room is left out."""
 
     LABEL_ROWS = 3
@@ -32,16 +34,6 @@ class Markers(pg.GraphicsObject):
         if markers != self.markers:
             self.markers = markers
             self.update()
-
-    def dataBounds(self, *_: Any, **__: Any) -> None:
-        return None
-
-    def boundingRect(self) -> QRectF:
-        return self.viewRect() or QRectF()
-
-    def viewTransformChanged(self) -> None:
-        self.prepareGeometryChange()
-        super().viewTransformChanged()
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         view = self.getViewBox()
