@@ -1,5 +1,6 @@
 """What a report says. Gathering it is the slow part and needs no Qt, so any thread may do it."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -28,6 +29,8 @@ _STEPS: dict[State | None, str] = {
     "stopped": "Measure again while the machine is running.",
     None: "Take a first measurement.",
 }
+_CHECK_REPAIR = "Measure again while the machine is running, to check the repair and start its new baseline."
+_MEASURE_AGAIN = re.compile(r", and measure again[^.]*|^Measure again[^.]*\.")
 _VERDICT_STATES: dict[str, State | None] = {"healthy": "normal", "fault": "alert", "inconclusive": None}
 _WAVEFORM_TURNS = 15
 _LINES = 1600
@@ -146,6 +149,16 @@ def _levels(diagnosis: Diagnosis) -> str:
     return f"{', '.join(parts)}. {zone}"
 
 
+def _led_by(state: State | None, steps: Sequence[str]) -> tuple[str, ...]:
+    """The state's own step, then these. An alarm says when to measure again, so they must not."""
+    steps = [each for each in steps if each not in _STEPS.values()]
+    if state in ("alert", "danger"):
+        steps = [_MEASURE_AGAIN.sub("", each) for each in steps]
+    elif state == "normal" and any(map(_MEASURE_AGAIN.search, steps)):
+        return tuple(steps)
+    return (_STEPS[state], *filter(None, steps))
+
+
 def recording_page(recording: Recording) -> Page:
     """The diagnosis of one recording, with no history."""
     diagnosis = diagnose(recording)
@@ -155,7 +168,7 @@ def recording_page(recording: Recording) -> Page:
     if diagnosis.severity.zone in ("C", "D"):
         state = "danger" if diagnosis.severity.zone == "D" else "alert"
     if state in ("danger", "stopped") or not steps:
-        steps.insert(0, _STEPS[state] if state else "Measure again, and compare the two recordings.")
+        steps = list(_led_by(state, steps)) if state else ["Measure again, and compare the two recordings."]
     start, channel = diagnosis.span.start, recording.channel
     seconds = max(0.5, _WAVEFORM_TURNS * 60 / recording.rpm) if recording.rpm else 1.0
     shown = channel.cut(
@@ -190,7 +203,8 @@ def _for_drawing(timeline: Timeline) -> Timeline:
 
 def _sensor(place: Place) -> str:
     point = place.point
-    return ", ".join(filter(None, [point.name, point.direction, point.sensor]))
+    direction = None if point.direction in point.name.lower().split() else point.direction
+    return ", ".join(filter(None, [point.name, direction, point.sensor]))
 
 
 def machine_page(site: str, machine: str, points: Sequence[Timeline], load: Load) -> Page:
@@ -208,7 +222,7 @@ def machine_page(site: str, machine: str, points: Sequence[Timeline], load: Load
         state=condition.state,
         verdict=f"{where}: {worst.headline}" if where else worst.headline,
         evidence=(f"Trend: {condition.reason}", *worst.problems),
-        steps=(_STEPS[condition.state],),
+        steps=(_CHECK_REPAIR if worst.unchecked_repair else _STEPS[condition.state],),
         history=_for_drawing(worst),
         simulated=any(each.simulated for each in worst.measurements),
     )
@@ -216,17 +230,20 @@ def machine_page(site: str, machine: str, points: Sequence[Timeline], load: Load
         own = recording_page(load(worst, len(worst.measurements) - 1 if index is None else index))
     except WorkbenchError as error:
         return replace(page, evidence=(*page.evidence, f"No diagnosis: {error}"))
-    # A fault that was there from the first reading moves no trend, and must not be printed as all well.
-    missed = own.state in ("alert", "danger") and page.state in ("normal", "stopped")
-    steps = [step for step in own.steps if step not in _STEPS.values()]
+    state, verdict, steps = page.state, f"{page.verdict}\n{own.verdict}", _led_by(page.state, own.steps)
+    if worst.unchecked_repair:
+        verdict, steps = f"{page.verdict}\nBefore the repair: {own.verdict}", page.steps
+    elif own.state in ("alert", "danger") and page.state in ("normal", "stopped"):
+        # A fault that was there from the first reading moves no trend, and must not be printed as all well.
+        state, verdict, steps = own.state, f"{own.verdict}\nThe trend has not risen", own.steps
     return replace(
         own,
         title=machine,
         subtitle=site,
-        state=own.state if missed else page.state,
-        verdict=f"{own.verdict}\nThe trend has not risen" if missed else f"{page.verdict}\n{own.verdict}",
+        state=state,
+        verdict=verdict,
         evidence=(*page.evidence, *own.evidence),
-        steps=own.steps if missed else (*page.steps, *steps),
+        steps=steps,
         settings=(*([("Point", _sensor(worst.place))] if where else []), *own.settings),
         points=page.points,
         history=page.history,

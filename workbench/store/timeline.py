@@ -43,6 +43,11 @@ class Timeline:
         moment = instant(self.measurements[index].time)
         return next((e for e in self.events if e.kind == "repair" and instant(e.time) > moment), None)
 
+    @property
+    def unchecked_repair(self) -> Event | None:
+        """A repair since which the machine has not been measured running."""
+        return self._repaired_after(self.last_running or 0) if self.measurements else None
+
     @cached_property
     def condition(self) -> Condition:
         """The state now, and since when. An alarm outlasts a standstill until a repair is noted."""
@@ -61,14 +66,17 @@ class Timeline:
         reason = judgement.reason
         if index != newest:
             reason = f"Stopped now. When it last ran: {reason}"
-        elif repair := self._repaired_after(index):
-            reason = f"Repaired on {repair.time:%Y-%m-%d} and not measured since. Before that: {reason}"
+        elif repair := self.unchecked_repair:
+            before = self.judgements[self.last_running or 0].reason
+            reason = f"Not measured running since the repair of {repair.time:%Y-%m-%d}. Before it: {before}"
         since, last = self.measurements[first].time, self.measurements[newest].time
         return Condition(judgement.state, reason, since, last, newest + 1, judgement.excess)
 
     @property
     def headline(self) -> str:
         """The condition in a few words, with the start of the alert that led to a danger."""
+        if repair := self.unchecked_repair:
+            return f"Repaired on {repair.time:%Y-%m-%d}, not yet checked"
         now, first = self.condition, None
         for measurement, judgement in zip(self.measurements[::-1], self.judgements[::-1], strict=True):
             if judgement.state == "normal":
