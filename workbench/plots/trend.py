@@ -8,9 +8,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
-from workbench.diagnosis.trend_reading import CLOCK_ZONE, INDICATORS, Level, State, instant
+from workbench.diagnosis.trend_reading import INDICATORS, Level, State, instant
 from workbench.plots import theme as colours
 from workbench.plots.base import Plot, Table
+from workbench.plots.dates import DAY_S, DateAxis
 from workbench.plots.theme import Theme
 from workbench.store.entries import Event
 from workbench.store.timeline import Timeline
@@ -24,7 +25,6 @@ STATE_STYLES: dict[State, tuple[str, str]] = {
 """The colour and the marker of each state."""
 
 _REACH_PIXELS = 12
-_DAY_S = 86_400.0
 _MOST_MARKERS = 400
 
 
@@ -36,9 +36,7 @@ class TrendPlot(Plot):
 
     def __init__(self, *, theme: Theme | None = None) -> None:
         super().__init__(x_label="Date", theme=theme)
-        axis = pg.DateAxisItem(utcOffset=-int(CLOCK_ZONE.utcoffset(None).total_seconds()))
-        self.item.setAxisItems({"bottom": axis})
-        axis.enableAutoSIPrefix(False)
+        self.item.setAxisItems({"bottom": DateAxis()})
         self._style_frame()
         self.show_grid()
         self.timeline: Timeline | None = None
@@ -47,7 +45,7 @@ class TrendPlot(Plot):
         self._logarithmic = False
         self._points = np.empty((0, 2))
         self.curves = {
-            name: pg.PlotCurveItem(pen=pg.mkPen(colour, style=style), connect="finite")
+            name: pg.PlotCurveItem(pen=pg.mkPen(colour, width=1.5, style=style), connect="finite")
             for name, colour, style in (
                 ("baseline", colours.SECOND, Qt.PenStyle.DotLine),
                 ("alert", colours.WARNING, Qt.PenStyle.DashLine),
@@ -78,8 +76,8 @@ class TrendPlot(Plot):
         newest = max((index for index, level in enumerate(levels) if level), default=0)
         reading = self.timeline.measurements[newest].reading
         self.set_title(reading.title(self.indicator))
-        first, last = (self.timeline.measurements[index].time for index in (0, -1))
-        self.set_axes(f"Date ({first:%Y-%m-%d} to {last:%Y-%m-%d})", units[newest])
+        days = dict.fromkeys(f"{self.timeline.measurements[index].time:%Y-%m-%d}" for index in (0, -1))
+        self.set_axes(f"Date (measured {' to '.join(days)})", units[newest])
         return [level if unit == units[newest] else None for level, unit in zip(levels, units, strict=True)]
 
     def show_trend(self, timeline: Timeline, indicator: str, logarithmic: bool = False) -> None:
@@ -132,11 +130,14 @@ class TrendPlot(Plot):
         self._ring.setData(pos=points[np.isfinite(points[:, 1])])
 
     def reset_view(self) -> None:
-        """All readings and events, and the alarm levels."""
+        """All readings, the alarm levels, and the events that are near enough to leave the readings room."""
         if not len(self._points):
             return
-        seconds = [*self._points[[0, -1], 0], *(line.value() for line in self.event_lines)]
-        spare = 0.0 if max(seconds) > min(seconds) else _DAY_S
+        first, last = self._points[[0, -1], 0]
+        reach = last - first or np.inf
+        events = (line.value() for line in self.event_lines)
+        seconds = [first, last, *(each for each in events if first - reach <= each <= last + reach)]
+        spare = 0.0 if max(seconds) > min(seconds) else DAY_S
         self.view.setXRange(min(seconds) - spare, max(seconds) + spare, padding=0.03)
         heights = np.concatenate([self._points[:, 1], *(curve.yData for curve in self.curves.values())])
         if len(heights := heights[np.isfinite(heights)]):

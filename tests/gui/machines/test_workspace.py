@@ -35,10 +35,10 @@ def test_an_empty_history_offers_an_example_that_is_marked_as_simulated(machines
 
 def test_columns_grow_with_the_type(machines, qapp, settle):
     view = machines().tree
-    before = view.columnWidth(2)
+    before = view.columnWidth(1)
     style.apply(qapp, "light", projector=True)
     settle()
-    after = view.columnWidth(2)
+    after = view.columnWidth(1)
     style.apply(qapp, "light")
     assert after > 1.3 * before
 

@@ -5,7 +5,7 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
@@ -27,9 +27,6 @@ _MOST_PROBLEMS = 4
 
 
 class Commands(QObject):
-    wanted = Signal(object)
-    """The key of a node to choose once the tree has been loaded again."""
-
     def __init__(self, shell: Shell, parent: QWidget, tree: MachineTree, view: PointView) -> None:
         super().__init__(parent)
         self._shell, self._link, self._widget = shell, link_of(shell), parent
@@ -69,9 +66,10 @@ class Commands(QObject):
         self._action("Use as &baseline", self._choose_baseline, "", view.journal)
         self._action("&Edit…", self._edit_entry, "F2", view.journal)
         self._action("De&lete entry", self._delete_entry, "Del", view.journal)
+        self._link.emptied.connect(self._forget_deleted)
         view.journal.activated.connect(self._open_entry)
-        for kind in ("note", "repair"):
-            view.tools.addWidget(button(f"Add a {kind}…", partial(self.add_event, kind)))
+        for kind, adder in view.adders.items():
+            adder.clicked.connect(lambda _=False, kind=kind: self.add_event(kind))
 
     def _action(
         self, text: str, act: Callable[[], object], keys: str = "", owner: QWidget | None = None
@@ -102,7 +100,7 @@ class Commands(QObject):
         self.undo_button.setVisible(undo)
 
     def add(self, kind: register.Kind) -> None:
-        editing.add_entry(self._shell, kind, self._tree.path(), self.wanted.emit)
+        editing.add_entry(self._shell, kind, self._tree.path())
 
     def add_event(self, kind: str) -> None:
         if timeline := self._view.timeline:
@@ -149,11 +147,15 @@ class Commands(QObject):
         elif entry:
             self._delete("event", entry.id, f"the {entry.kind}")
 
+    def _forget_deleted(self) -> None:
+        self._deleted.clear()
+        self.notice.clear()
+
     def undo(self) -> None:
         if self._deleted:
             table, entry_id = self._deleted.pop()
             self.notice.clear()
-            self.wanted.emit((table, entry_id))
+            self._link.wanted = table, entry_id
             self._link.write(lambda db: bin.undelete(db, table, entry_id))
 
     def _imported(self, noun: str, done: Imported) -> None:
@@ -161,7 +163,7 @@ class Commands(QObject):
         lines += [f"…and {more} more."] if (more := len(done.problems) - _MOST_PROBLEMS) > 0 else []
         self._say("\n".join(lines), warning=bool(done.problems))
         if done.point_id:
-            self.wanted.emit(("point", done.point_id))
+            self._link.wanted = "point", done.point_id
 
     def _names(self) -> Names:
         """Where an import goes at first: under what is chosen, unless that is the example."""
@@ -191,7 +193,7 @@ class Commands(QObject):
             self._link.run("Importing", partial(work, path), partial(self._imported, "machine"))
 
     def show_example(self) -> None:
-        def work(progress: Progress) -> int:
+        def work(progress: Progress) -> None:
             from workbench.simulate.examples import history
             from workbench.store.measurements import file_recording
 
@@ -200,9 +202,9 @@ class Commands(QObject):
             for done, recording in enumerate(recordings := history()):
                 progress(done / len(recordings), "Filing simulated recordings")
                 file_recording(self._link.history, point.id, recording)
-            return point.id
+            self._link.wanted = "point", point.id
 
-        self._link.run("Making an example", work, lambda point_id: self.wanted.emit(("point", point_id)))
+        self._link.run("Making an example", work)
 
     def _machines(self) -> list[tuple[Node, Node]]:
         """The chosen machine, or all of the chosen site."""
@@ -231,7 +233,7 @@ class Commands(QObject):
 
     def restore(self) -> None:
         def done(before: Path) -> None:
-            self._deleted.clear()
+            self._forget_deleted()
             self._say(f"The backup is restored. To go back to the history as it was, restore {before}.")
 
         for path in dialogs.ask_open(

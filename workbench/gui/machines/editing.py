@@ -1,6 +1,5 @@
 """Adding, changing and deleting entries of the machine history, and undoing a deletion."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from sqlite3 import Connection
@@ -11,7 +10,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
 from workbench.gui.machines.forms import Form, TimeField
 from workbench.gui.machines.link import link_of
-from workbench.gui.machines.tree import Branch, Key
+from workbench.gui.machines.tree import Branch
 from workbench.gui.widgets import dialogs
 from workbench.gui.widgets.fields import Choice
 from workbench.gui.widgets.text import Text, button
@@ -21,7 +20,7 @@ from workbench.store.entries import DEFAULT_SITE, Asset, Event, Measurement, Sit
 from workbench.store.timeline import save_event
 
 
-def add_entry(shell: Shell, kind: register.Kind, path: Branch, added: Callable[[Key], object]) -> None:
+def add_entry(shell: Shell, kind: register.Kind, path: Branch) -> None:
     """Ask for a name, and add a site, a machine of the chosen site or a point of the chosen machine."""
 
     def save(db: Connection, text: str) -> int:
@@ -34,7 +33,7 @@ def add_entry(shell: Shell, kind: register.Kind, path: Branch, added: Callable[[
 
     def saved(entry_id: int) -> None:
         form.succeeded()
-        added((kind, entry_id))
+        link_of(shell).wanted = kind, entry_id
 
     def submit() -> None:
         text = name.text()
@@ -119,7 +118,11 @@ def show_bin(shell: Shell) -> None:
         def empty() -> None:
             question = "Remove everything in the bin, with its recordings? This cannot be undone."
             if dialogs.choose(shell, question, "Keep it", "Remove for good") == "Remove for good":
-                link.run("Emptying the bin", lambda _: bin.empty(link.history), form.succeeded, form.failed)
+                link.run("Emptying the bin", lambda _: bin.empty(link.history), emptied, form.failed)
+
+        def emptied(_: None) -> None:
+            form.succeeded()
+            link.emptied.emit()
 
         if not deleted:
             shell.notify("The bin is empty.")

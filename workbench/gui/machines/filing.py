@@ -101,6 +101,7 @@ def file_recording(shell: Shell, recording: Recording) -> None:
         with link.history.writing() as db:
             point = register.named_point(db, *names)
         filed = measurements.file_recording(link.history, point.id, replace(recording, time=time))
+        link.wanted = "point", point.id
         if filed.outcome == "known":
             return f"{names[1]}, {point.name} already has this recording."
         if filed.outcome == "deleted":

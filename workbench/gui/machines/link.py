@@ -20,12 +20,16 @@ Result = TypeVar("Result")
 class HistoryLink(QObject):
     changed = Signal()
     """A change has ended, well or not. One that failed part of the way has still kept what it finished."""
+    emptied = Signal()
+    """Nothing that was deleted can be brought back any more."""
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell.window)
         self._shell = shell
         self._numbers = count()
         self._last_write: threading.Event | None = None
+        self.wanted: tuple[str, int] | None = None
+        """The kind and id of the node for the workspace to choose when it next loads its tree."""
         self.history = history = History()
         shell.window.destroyed.connect(lambda: history.close())
 

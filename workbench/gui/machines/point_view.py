@@ -1,7 +1,7 @@
 """One point: its state and the reason, a trend, and under it the timeline and the spectra."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QPushButton, QTabWidget, QVBoxLayout, QWidget
 
 from workbench.core.recording import Recording
 from workbench.diagnosis.trend_reading import State
@@ -37,12 +37,16 @@ class PointView(QWidget):
         self.indicator, self.logarithmic = Choice(), QCheckBox("Log scale")
         self.indicator.setAccessibleName("Trend")
         self.indicator.setMinimumContentsLength(18)
+        self.indicator.setMinimumWidth(em(self, 6))
         controls = QWidget()
-        self.tools = QHBoxLayout(controls)
-        self.tools.setContentsMargins(10, 4, 10, 4)
+        tools = QHBoxLayout(controls)
+        tools.setContentsMargins(10, 4, 10, 4)
         for widget in (Text("Trend", wrap=False), self.indicator, self.logarithmic):
-            self.tools.addWidget(widget)
-        self.tools.addStretch(1)
+            tools.addWidget(widget)
+        tools.addStretch(1)
+        self.adders = {kind: QPushButton(f"Add a {kind}…") for kind in ("note", "repair")}
+        for adder in self.adders.values():
+            tools.addWidget(adder)
         self.trend = TrendPlot()
         self.journal, self.waterfall, self.comparison = Journal(), WaterfallView(shell), Comparison(shell)
         self.tabs = QTabWidget()

@@ -10,7 +10,7 @@ from workbench.core.progress import Progress
 from workbench.diagnosis.trend_reading import BEARING_LINES
 from workbench.gui.machines.link import link_of
 from workbench.gui.widgets.fields import Choice
-from workbench.gui.widgets.text import Notice, Text
+from workbench.gui.widgets.text import Notice, Text, em
 from workbench.gui.workspace import Shell
 from workbench.store.measurements import load_recording
 from workbench.store.timeline import Timeline, Waterfall, load_waterfall
@@ -23,6 +23,10 @@ if TYPE_CHECKING:
 
 _KINDS = {"velocity": "Velocity", "measured": "As measured", "envelope": "Envelope"}
 _COMPARED_LINES = 6400
+
+
+def _ids(timeline: Timeline) -> list[int]:
+    return [each.id for each in timeline.measurements]
 
 
 class _SpectraView(QWidget):
@@ -50,6 +54,11 @@ class _SpectraView(QWidget):
         choice.chosen.connect(self._refresh)
         for widget in (Text(name, wrap=False), choice):
             self.controls.insertWidget(self.controls.count() - 1, widget)
+
+    def add_plot(self, plot: QWidget) -> None:
+        """It is built late, and would otherwise come last for the Tab key."""
+        self.column.addWidget(plot, 1)
+        self.setTabOrder(self.findChildren(Choice)[-1], plot)
 
     def show_timeline(self, timeline: Timeline) -> None:
         """Another point opens on the spectrum that shows its alarm."""
@@ -96,7 +105,7 @@ class WaterfallView(_SpectraView):
 
             self.plot = WaterfallPlot()
             self.plot.chosen.connect(self.chosen)
-            self.column.addWidget(self.plot, 1)
+            self.add_plot(self.plot)
         if waterfall is None:
             self.plot.set_message("No measurement has this spectrum. Choose another.")
         else:
@@ -115,6 +124,7 @@ class Comparison(_SpectraView):
         for name, choice in (("of", self.front), ("over", self.behind)):
             self.add_control(name, choice)
             choice.setMinimumContentsLength(18)
+            choice.setMinimumWidth(em(self, 5))
         self.front.setAccessibleName("Date in front")
         self.behind.setAccessibleName("Date behind")
 
@@ -122,7 +132,10 @@ class Comparison(_SpectraView):
         pairs = enumerate(zip(timeline.measurements, timeline.judgements, strict=True))
         options = [(f"{each.time:%Y-%m-%d %H:%M} {judged.state}", index) for index, (each, judged) in pairs]
         last = timeline.last_running or 0
-        for choice, index in ((self.front, last), (self.behind, timeline.baseline_for(last) or 0)):
+        chosen = last, timeline.baseline_for(last) or 0
+        if self._listed and _ids(self._listed) == _ids(timeline):  # A note or a new name keeps the two dates.
+            chosen = self.front.value(), self.behind.value()
+        for choice, index in zip((self.front, self.behind), chosen, strict=True):
             choice.set_options(reversed(options))
             choice.set_value(index)
         self._listed = timeline
@@ -159,7 +172,7 @@ class Comparison(_SpectraView):
 
         if self.plot is None:
             self.plot = SpectrumPlot()
-            self.column.addWidget(self.plot, 1)
+            self.add_plot(self.plot)
         front, behind = found
         if front is None:
             self.plot.set_message("That measurement has no unit of motion, so it has no velocity spectrum.")

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTreeView, QTreeWidget, QTreeWidgetItem
 
 from workbench.diagnosis.trend_reading import State
@@ -21,6 +21,7 @@ Branch = tuple[Node, ...]
 """A site, or a site and a machine, or those and a point."""
 
 _FEW = 20
+_ROOMY_EM = 17
 
 
 @cache
@@ -88,6 +89,11 @@ class MachineTree(QTreeWidget):
         fit_columns(self, {1: "stopped", 2: "2000-00-00"})
         self.itemExpanded.connect(self._fill)
         self.currentItemChanged.connect(lambda: self.picked.emit())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow tree, as with a projector's type, the dates give way to the names."""
+        super().resizeEvent(event)
+        self.setColumnHidden(2, self.width() < em(self, _ROOMY_EM))
 
     def path(self) -> Branch:
         item = self.currentItem()

@@ -14,7 +14,7 @@ from workbench.gui.machines.commands import Commands
 from workbench.gui.machines.details import Details, Entries
 from workbench.gui.machines.link import link_of
 from workbench.gui.machines.point_view import PointView
-from workbench.gui.machines.tree import Key, MachineTree
+from workbench.gui.machines.tree import MachineTree, path_to
 from workbench.gui.widgets.panels import column, row, splitter
 from workbench.gui.widgets.text import EmptyView, Notice, em
 from workbench.gui.workspace import Shell, Workspace
@@ -33,7 +33,6 @@ class MachinesWorkspace(Workspace):
         super().__init__(shell)
         self._link = link_of(shell)
         self.history = self._link.history
-        self._wanted: Key | None = None
         self.tree, self.view, self.details = MachineTree(), PointView(shell), Details(self._link)
         self.commands = commands = Commands(shell, self, self.tree, self.view)
         self.problem, self.search = Notice(), QLineEdit()
@@ -88,7 +87,6 @@ class MachinesWorkspace(Workspace):
 
         self.search.textChanged.connect(self.tree.find_names)
         self.tree.picked.connect(self._show_chosen)
-        commands.wanted.connect(self._want)
         self._link.changed.connect(self.reload)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -102,10 +100,6 @@ class MachinesWorkspace(Workspace):
         if state.get("tab") in range(self.view.tabs.count()):
             self.view.tabs.setCurrentIndex(int(state["tab"]))
         self.view.logarithmic.setChecked(bool(state.get("logarithmic")))
-
-    def _want(self, key: Key) -> None:
-        self._wanted = key
-        self.search.clear()
 
     def reload(self) -> None:
         """Read the tree again. Points that a stopped program left unjudged are judged first."""
@@ -125,8 +119,11 @@ class MachinesWorkspace(Workspace):
 
     def _show_tree(self, loaded: tuple[Sequence[Node], str]) -> None:
         self.problem.say(loaded[1], "warning")
-        self.tree.show_sites(loaded[0], self._wanted)
-        self._wanted = None
+        wanted = self._link.wanted
+        if path_to(loaded[0], wanted):  # A tree that was read before the change does not have it yet.
+            self._link.wanted = None
+            self.search.clear()
+        self.tree.show_sites(loaded[0], wanted)
         self._show_chosen()
 
     def _unreadable(self, message: str) -> None:
