@@ -177,3 +177,29 @@ def test_a_network_from_a_folder_becomes_the_model(load, shell, settle, monkeypa
     page.use.click()
     settle()
     assert shell.work.model.method.values["network"] == str(resnet[1])
+
+
+def test_a_paper_s_line_up_says_that_it_leaves_the_sliders_aside(vta, settle):
+    page = vta.show_page("compare")
+    page.show_part("texture")
+    page.start.click()
+    settle()
+    assert "the paper's values" in page.basis.text()
+
+
+def test_a_model_from_a_file_does_not_stand_under_another_s_scores(vta, shell, settle, saved):
+    vta.open_model(saved(vta.save, "fan.mwmodel"))
+    shell.work.add([replace(simulate(Motor(), 4.0, 4096.0, seed=99), name="new", label=None)])
+    settle()
+    assert not vta.scores.isVisible()
+    assert vta.page("model").table.topLevelItem(0).text(0) == "new"
+    vta.show_page("boundary")
+    assert vta.scores.isVisible()
+
+
+def test_tab_reaches_the_boundary_before_its_evidence(vta, window, qtbot):
+    page = vta.page("boundary")
+    vta.tabs.tabBar().setFocus()
+    for expected in (page.plot, page.confusion, page.signal):
+        qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
+        assert window.focusWidget() is expected

@@ -17,7 +17,7 @@ from workbench.gui.widgets.fields import Choice
 from workbench.gui.widgets.panels import column, splitter
 from workbench.gui.widgets.text import Text, button, em
 from workbench.gui.workspace import Shell
-from workbench.learn.explore.comparisons import LINE_UPS, Entry, entry, line_up
+from workbench.learn.explore.comparisons import IN_PAPERS, LINE_UPS, Entry, entry, line_up
 from workbench.learn.explore.experiment import Experiment
 from workbench.learn.method import Method
 from workbench.plots.curves import ComparisonPlot
@@ -71,7 +71,7 @@ class ComparePage(QFrame):
         self.entries: list[Entry] = []
         self._methods: list[Method] = []
         self._compared: Experiment | None = None
-        self._wanted = False
+        self._wanted = self._as_in_paper = False
         self.table.itemActivated.connect(
             lambda item: self._use(self._methods[self.table.indexOfTopLevelItem(item)])
         )
@@ -94,6 +94,7 @@ class ComparePage(QFrame):
             return
         self._compared = replace(trainer.experiment, split=picture.split)
         self._methods, self.entries = line_up(self.part, trainer.experiment.method, picture.method), []
+        self._as_in_paper = self.part in IN_PAPERS
         self.table.clear()
         self.table.setColumnHidden(2, picture.split != "windows")
         height = em(self, 1.25 * len(self._methods) + 2.5)
@@ -149,7 +150,9 @@ class ComparePage(QFrame):
             else ""
         )
         displacements = {each.values.get("d") for each in self._methods}
-        if len(displacements) == 1 and None not in displacements:
+        if self._as_in_paper:
+            basis += "Each has the paper's values, not the sliders'. "
+        elif len(displacements) == 1 and None not in displacements:
             basis += f"d is fixed at {displacements.pop()}. "
         self.basis.setText(basis + words)
         self.basis.set_level("warning" if split and split.optimistic else None)

@@ -47,7 +47,7 @@ def describe(model: Model) -> str:
 
 
 class ModelPage(QFrame):
-    """Recordings that the model was not trained on come first."""
+    """Recordings that the model was not trained on come first, led by those with no label that it knows."""
 
     def __init__(self, shell: Shell, trainer: Trainer) -> None:
         super().__init__()
@@ -103,7 +103,7 @@ class ModelPage(QFrame):
         self.back.setVisible(not self._trainer.publishes and bool(self._trainer.experiment.data.recordings))
         self.resume.hide()
         trained = set(self._trained_on())
-        self._order = sorted(recordings, key=lambda each: each in trained)
+        self._order = sorted(recordings, key=lambda each: (each in trained, each.label in model.trained_on))
         self.table.clear()
         self._next()
 

@@ -42,9 +42,7 @@ def export_sheet(shell: Shell, name: str, header: Sequence[str], rows: Sequence[
 
     if chosen := dialogs.ask_save(shell, f"Export the {name}", name, SHEETS):
         path = chosen
-        shell.jobs.submit(
-            f"export {path}", write, lambda _: shell.notify(f"Wrote {path}.", "good"), title="Writing"
-        )
+        shell.jobs.submit(f"export {path}", write, lambda _: shell.notify(f"Saved {path}."), title="Writing")
 
 
 class _Roomy(QStyledItemDelegate):

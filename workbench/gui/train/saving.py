@@ -53,7 +53,7 @@ def export_features(shell: Shell, trainer: Trainer) -> None:
         return write_features(path, experiment.study, method, progress=progress)
 
     def written(shape: tuple[int, int]) -> None:
-        shell.notify(f"Wrote {shape[0]} windows to {path}.", "good")
+        shell.notify(f"Saved {shape[0]} windows to {path}.")
 
     if chosen := dialogs.ask_save(shell, "Export the features", f"{method.features}-features", SHEETS):
         path = chosen

@@ -82,16 +82,16 @@ class SceneGrid(QWidget):
     def _arrange(self) -> None:
         length = self.legend.count() * self.legend.sizeHintForColumn(0)
         self.legend.setFixedHeight(em(self, 1.5) * min(3, 1 + length // max(self.width(), 1)))
-        most = max(1, self.width() // em(self, 15))
-        columns = max(1, min(most, self._places, 2 if self._places == 4 and most < 4 else 4))
-        rows = ceil(self._places / columns)
+        most = max(1, self.width() // em(self, 13))
+        rows = max(1, ceil(self._places / min(most, 4)))
+        columns = max(1, ceil(self._places / rows))
         for number, plot in enumerate(self.plots):
             self._grid.addWidget(plot, *divmod(number, columns))
         for place in range(max(columns, self._grid.columnCount())):
             self._grid.setColumnStretch(place, place < columns)
         for row in range(max(rows, self._grid.rowCount())):
             self._grid.setRowStretch(row, row < rows)
-            self._grid.setRowMinimumHeight(row, em(self, 12) * (row < rows))
+            self._grid.setRowMinimumHeight(row, em(self, 10) * (row < rows))
 
     def _draw_next(self) -> None:
         for number, scene in enumerate(self.scenes):

@@ -1,6 +1,6 @@
 """Train: labelled recordings in, a classifier out, and every step on show."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
@@ -9,7 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget, QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.recording import HEALTHY, Recording
@@ -46,14 +46,21 @@ def _example(name: str) -> list[Recording]:
     return [replace(each, columns={**each.columns, EXAMPLE: name}) for each in examples.DATASETS[name]()]
 
 
+def _in_reading_order(widget: QWidget) -> Iterator[QWidget]:
+    yield widget
+    if isinstance(widget, QSplitter):  # It keeps its children last to first.
+        children = [widget.widget(index) for index in range(widget.count())]
+    else:
+        children = [each for each in widget.children() if isinstance(each, QWidget)]
+    for child in children:
+        if child and not child.isWindow():
+            yield from _in_reading_order(child)
+
+
 def _tab_after(previous: QWidget, page: QWidget) -> None:
     """A page that is built late would otherwise come last for the Tab key."""
-    for each in page.findChildren(QWidget):
-        if (
-            each.focusPolicy() & Qt.FocusPolicy.TabFocus
-            and not each.focusProxy()
-            and each.window() is page.window()
-        ):
+    for each in _in_reading_order(page):
+        if each.focusPolicy() & Qt.FocusPolicy.TabFocus and not each.focusProxy():
             QWidget.setTabOrder(previous, each)
             previous = each
 
@@ -86,6 +93,7 @@ class TrainWorkspace(Workspace):
         column(splitter("main", (self.recordings, 0), (self._middle, 1), (self.controls, 0)), into=self)
 
         self.tabs.currentChanged.connect(lambda index: self.page(list(PAGES)[index]))
+        self.tabs.currentChanged.connect(self._refresh)
         self.controls.data_chosen.connect(self._use_data)
         self.lesson.stepped.connect(self._step)
         self.trainer.changed.connect(self._refresh)
@@ -103,6 +111,9 @@ class TrainWorkspace(Workspace):
             self._pages[name].show()
             _tab_after(self.tabs.tabBar(), self._pages[name])
         return self._pages[name]
+
+    def _page_name(self) -> str:
+        return list(PAGES)[self.tabs.currentIndex()]
 
     def show_page(self, name: str) -> Any:
         self.tabs.setCurrentIndex(list(PAGES).index(name))
@@ -143,7 +154,7 @@ class TrainWorkspace(Workspace):
         saving.open_model(self.shell, path, opened)
 
     def save_state(self) -> dict[str, Any]:
-        page = list(PAGES)[self.tabs.currentIndex()]
+        page = self._page_name()
         return {
             **self.trainer.experiment.choices(),
             "data": self.controls.data.value(),
@@ -241,7 +252,8 @@ class TrainWorkspace(Workspace):
         has_data, from_file = bool(self._sets), model is not None and not trainer.publishes
         self._middle.setCurrentWidget(self._working if has_data or from_file else self.empty)
         self.controls.setVisible(has_data)
-        self.scores.setVisible(has_data)
+        # These scores are not those of a model from a file, so they must not stand over its answers.
+        self.scores.setVisible(has_data and not (from_file and self._page_name() == "model"))
         self.tabs.tabBar().setVisible(has_data)
         if from_file and not has_data:
             self.show_page("model")

@@ -23,7 +23,7 @@ LINE_UPS = {
     "cohog": "Bearing paper: six classifiers",
     "hog": "Bearing paper: HOG against coHOG",
 }
-_IN_PAPERS = {
+IN_PAPERS = {
     "texture": [f"texture-{each}" for each in ("svm", "logistic", "perceptron", "knn")],
     "cohog": [f"cohog-{each}" for each in ("elmsrc", "elm", "svm", "network", "tree", "knn")],
     "hog": ["cohog-elmsrc", "hog-elmsrc"],
@@ -49,8 +49,8 @@ def line_up(name: str, asked: Method, fitted: Method) -> list[Method]:
     method = asked if asked.kinds else fitted
     if name == "classifiers" and "d" in method.values:
         method = method.with_values(d=fitted.values["d"])
-    if name in _IN_PAPERS:
-        return [parse_method(each).as_in_paper() for each in _IN_PAPERS[name]]
+    if name in IN_PAPERS:
+        return [parse_method(each).as_in_paper() for each in IN_PAPERS[name]]
     if name == "methods":
         return [parse_method(each) for each in ("vta", "cohog-elmsrc", "spectrum-lda", "auto")]
     if name == "features":

@@ -113,7 +113,7 @@ LESSONS = {
         Step(
             "Do the pairs matter?",
             "Plain HOG counts single directions, in 128 numbers. The paper reports 94.67% for it and 98.59% "
-            "for coHOG, on shuffled windows of real bearings.",
+            "for coHOG, on shuffled windows of real bearings. Does that order hold on these simulated ones?",
             "compare",
             "hog",
         ),

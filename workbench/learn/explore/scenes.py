@@ -26,7 +26,7 @@ PAIRS = (
     ("variance", "contrast"),
     ("energy", "entropy"),
 )
-DISPLACEMENTS = (1, 2, 3, 4, 8, 16)
+DISPLACEMENTS = (1, 2, 3, 4, 16, 48)
 
 _OWN_REGIONS = "Shading: the regions when trained on every window."
 _NEAREST = "Shading: the held-out answer for the nearest window."
