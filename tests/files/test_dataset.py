@@ -208,3 +208,14 @@ def test_the_fraunhofer_layout(tmp_path):
     np.testing.assert_array_equal(
         read_dataset(tmp_path, ReadSettings("Vibration_3"))[0].channel.samples, rows[50_000:, 4]
     )
+
+
+def test_table_with_its_own_headings_and_units(folder):
+    text = (
+        "File,Class,Sampling frequency (kHz),Sensitivity (V/g),Shaft speed (rpm),Unit,Date,Time\n"
+        "good\\a,healthy,25.6,0.1,1480,N/A,2024-03-05,10:30\n"
+    )
+    (row,) = read_dataset(table(folder, text))
+    assert (row.path.name, row.label, row.rpm) == ("a.txt", "healthy", 1480)
+    assert (row.channel.sample_rate_hz, row.channel.sensitivity_mv_per_g) == (25600, 100)
+    assert (row.channel.unit, row.time) == (None, datetime(2024, 3, 5, 10, 30))

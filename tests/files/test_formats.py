@@ -221,3 +221,35 @@ def test_workbook_with_notes_a_title_and_an_offset_table(tmp_path, dated):
     recording = read_recording(tmp_path / "a.xlsx")
     assert (summary(recording), recording.rpm, recording.channel.gaps) == ([("a", "g", 100)], 1480, ())
     np.testing.assert_allclose(recording.channel.samples, X)
+
+
+def test_wav_that_was_never_closed(tmp_path):
+    path, samples = tmp_path / "a.wav", np.arange(-500, 500, dtype="int16")
+    soundfile.write(path, samples, 8000)
+    data = bytearray(path.read_bytes())
+    data[4:8], data[40:44] = (36).to_bytes(4, "little"), bytes(4)
+    path.write_bytes(data)
+    recording = read_recording(path)
+    np.testing.assert_array_equal(recording.channel.samples * 32768, samples)
+    assert "never closed" in recording.warnings[0]
+    assert path.read_bytes() == data
+
+
+@pytest.mark.parametrize("stated", ["time", "sample_rate_hz"])
+def test_parquet_with_times_as_text_or_a_column_of_rates(tmp_path, stated):
+    start = datetime(2024, 3, 4, 23, 59, 59, 900000)
+    times = [f"{start + timedelta(milliseconds=i):%Y-%m-%d %H:%M:%S.%f}" for i in range(200)]
+    columns = {stated: times if stated == "time" else [1000] * 200, "x": np.sin(np.arange(200))}
+    parquet.write_table(pa.table(columns), tmp_path / "a.parquet")
+    (channel,) = read_recording(tmp_path / "a.parquet").channels
+    assert (channel.name, channel.sample_rate_hz, channel.gaps) == ("x", 1000, ())
+
+
+def test_workbook_with_its_settings_on_another_sheet(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as workbook:
+        settings = workbook.add_worksheet()
+        for row, cells in enumerate([("Sample rate (Hz)", 5120), ("Unit", "g"), ("RPM", 1480)]):
+            settings.write_row(row, 0, cells)
+        workbook.add_worksheet().write_column(0, 0, ["x", *np.sin(np.arange(200))])
+    recording = read_recording(tmp_path / "a.xlsx")
+    assert (recording.channel.sample_rate_hz, recording.channel.unit, recording.rpm) == (5120, "g", 1480)

@@ -170,6 +170,53 @@ LAYOUTS = {
         ["g"],
     ),
     "named cells": (rows("x:{x},y:{y}"), None, [None, None]),
+    "named cells, one unit": (rows("Acceleration X: {x}, Y: {y} m/s^2"), None, ["m/s^2"] * 2),
+    "named cells of two words": (rows("Accel X: {x}\tAccel Y: {y}"), None, [None, None]),
+    "ms beside times of day": (
+        "Time,ms,x\n" + rows("{at:%H:%M:%S,%f}_,{x}", 200).replace("000_", ""),
+        200,
+        [None],
+    ),
+    "a switch before the signal": (
+        "t (s),key,x\n" + "".join(f"{i / 1000},{i % 4 < 2},{x}\n" for i, x in enumerate(X)),
+        1000,
+        [None],
+    ),
+    "tuples": (rows("({x}, {y})"), None, [None, None]),
+    "rows that end in a semicolon": (rows("{x},{y};"), None, [None, None]),
+    "rows in quotes": ('"t (s),x (g)"\n' + rows('"{t},{x}"'), 1000, ["g"]),
+    "times in brackets": (rows("[{at:%Y-%m-%d %H:%M:%S.%f}] {x},{y}", 100), 100, [None, None]),
+    "seconds and their parts": ("second,microsecond,x\n" + rows("{at:%S,%f},{x}", 200), 200, [None]),
+    "events above the header": (
+        "Sample rate:\t2000\n\nType\tEvent\tTime\n1\tstarted\t0\n2\tstopped\t0.2\n\nt (s)\tx (g)\ty (V)\n"
+        + rows("{t}\t{x}\t{y}", 2000),
+        2000,
+        ["g", "V"],
+    ),
+    "settings above an empty first column": (
+        '"VUnit","V"\n"SampleRate",1000.0\n"HUnit","s"\n"HOffset",0.0\n"Blocks",1\n\n' + rows(", {x}"),
+        1000,
+        ["V"],
+    ),
+    "settings by channel": (
+        "Sample Interval,CH1:0.001 CH2:0.001\nVertical Units,CH1:V CH2:A\nx,y\n" + rows("{x},{y}"),
+        1000,
+        ["V", "A"],
+    ),
+    "settings under their names": (
+        "Machine,Rate (Hz),Units,RPM\nPump,5120,g,1480\n\nx,y\n" + rows("{x},{y}"),
+        5120,
+        ["g", "g"],
+    ),
+    "setting on the next line": ("dt:\n0.000500\ndata:\n" + rows("{x}\t{y}"), 2000, [None, None]),
+    "settings as JSON": ('# {"sample_rate": "2.56k", "unit": "g"}\nx\n' + rows("{x}"), 2560, ["g"]),
+    "thousands among decimal commas": (
+        "Abtastrate;25.600 Hz\nx;y\n" + rows("{x};{y}", comma=True),
+        25600,
+        [None, None],
+    ),
+    "scaled units": ("x (0.001 g),y (LSB/g)\n" + rows("{x},{y}"), None, [None, None]),
+    "other spellings of units": ("x (m.s-2),y (mils pk-pk)\n" + rows("{x},{y}"), None, ["m/s^2", "mil"]),
 }
 
 
@@ -182,6 +229,33 @@ def test_layout(name, read):
     np.testing.assert_array_equal(channel.samples, X)
     assert channel.sample_rate_hz == (rate_hz and pytest.approx(rate_hz, rel=1e-3))
     assert channel.gaps == ()
+
+
+@pytest.mark.parametrize("tags", [("ACC", "GYR"), (1, 2)])
+def test_rows_of_several_sensors_are_not_read_as_one_signal(tags, read):
+    body = rows(f"{{t}},{tags[0]},{{x}}\n{{t}},{tags[1]},{{y}}")
+    with pytest.raises(WorkbenchError, match=f"take turns between “{tags[0]}” and “{tags[1]}”"):
+        read("time (s),sensor_id,value\n" + body)
+
+
+def test_an_error_message_is_no_header_while_a_channel_has_yet_to_start(read):
+    lines = [f"{i / 1000},{x},{Y[i] if i > 30 else ''}" for i, x in enumerate(X)]
+    channel = read("\n".join(["t (s),x (g),y (g)", *lines[:9], "ERROR", *lines[9:]])).channel
+    assert (channel.name, channel.unit) == ("x", "g")
+    np.testing.assert_array_equal(channel.samples, X)
+
+
+def test_a_slower_sensor_may_add_cells_to_some_rows(read):
+    body = "".join(f"{i / 1000},{x}{f',{Y[i]}' * (i % 10 == 3)}\n" for i, x in enumerate(X))
+    fast, slow = read(";Time (s), Ax, P\n" + body).channels
+    np.testing.assert_array_equal(fast.samples, X)
+    assert (fast.sample_rate_hz, slow.sample_rate_hz, len(slow.samples)) == (1000, 100, N // 10)
+
+
+def test_cells_marked_over_range_are_reported_as_clipping(read):
+    recording = read("t (s),A (V)\n" + rows("{t},{x}").replace(f",{X[50]}\n", ",-∞\n"))
+    assert recording.channel.gaps == (50,)
+    assert any("clipped" in warning for warning in recording.warnings)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -16,12 +16,12 @@ HEAD_ROWS = 2000
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Values that are not finite stand for empty cells. Times of day start again after `period_s`."""
+    """Values that are not finite stand for empty cells. A clock may start again after `period`."""
 
     name: str
     unit: str | None
     values: Samples
-    period_s: float | None = None
+    period: float | None = None
 
 
 class _Growing:
@@ -54,8 +54,7 @@ class Collector:
         self._clocks = clocks = [
             index == 0
             if timed_by_first
-            else bool(column.period_s)
-            or (not alone and is_clock(column.name, column.unit, start, index == 0))
+            else bool(column.period) or (not alone and is_clock(column.name, column.unit, start, index == 0))
             for index, (column, start) in enumerate(zip(head, starts, strict=True))
         ]
         capacity = min(expected_rows, limits.MAX_SAMPLES // len(clocks))
@@ -102,9 +101,9 @@ class Collector:
     def _add_times(self, index: int, times: NDArray) -> None:
         joins = index in self._last
         steps = self._arrays[index].extend(len(times) - 1 + joins)
-        if period_s := self._head[index].period_s:
+        if period := self._head[index].period:
             exact = np.diff(times, prepend=self._last[index]) if joins else np.diff(times)
-            steps[:] = exact - period_s * np.round(exact / period_s)
+            steps[:] = exact - period * np.round(exact / period)
         else:
             np.subtract(times[1:], times[:-1], out=steps[int(joins) :], casting="same_kind")
             steps[: int(joins)] = times[0] - self._last.get(index, 0)

@@ -80,6 +80,24 @@ def _entry(stated: Sequence[Value], position: int, count: int) -> Value | None:
     return stated[0] if len(set(stated)) == 1 else None
 
 
+def with_notes(recording: Recording, notes: Facts) -> Recording:
+    """What the tables leave open, filled in from notes that stand apart from them."""
+    count = len(recording.channels)
+    rate_hz = None if notes.warnings else notes.sample_rate_hz
+    channels = tuple(
+        replace(
+            channel,
+            sample_rate_hz=channel.sample_rate_hz or rate_hz,
+            unit=channel.unit or _entry(notes.unit, at, count),
+            sensitivity_mv_per_g=channel.sensitivity_mv_per_g
+            or _entry(notes.sensitivity_mv_per_g, at, count),
+        )
+        for at, channel in enumerate(recording.channels)
+    )
+    rpm = notes.rpm if recording.rpm is None else recording.rpm
+    return replace(recording, channels=channels, rpm=rpm, time=recording.time or notes.time)
+
+
 def without_empty_cells(channel: Channel) -> tuple[Channel, list[str]]:
     """The channel with only its finite samples, a gap wherever others stood, and warnings that say so."""
     with np.errstate(all="ignore"):
@@ -102,7 +120,10 @@ def without_empty_cells(channel: Channel) -> tuple[Channel, list[str]]:
     if stride > 1:
         return cleaned, [f"“{channel.name}” has a value in one row of {stride}, so its rate is lower."]
     cells = "1 cell that is empty or not a number" if missing == 1 else f"{missing} empty or unreadable cells"
-    return cleaned, [f"“{channel.name}” has {cells}: left out, and treated as gaps."] if missing else []
+    flaws = [f"“{channel.name}” has {cells}: left out, and treated as gaps."] if missing else []
+    if over := np.count_nonzero(np.isinf(channel.samples)):
+        flaws.append(f"“{channel.name}” is clipped: it is marked as over range in {over} of its cells.")
+    return cleaned, flaws
 
 
 def distinct(channel_names: Iterable[str]) -> list[str]:

@@ -9,7 +9,7 @@ from datetime import datetime
 from workbench.core import units
 from workbench.core.errors import WorkbenchError
 from workbench.files import names
-from workbench.files.cells import decimal_mark, parse_time, tidy, to_number
+from workbench.files.cells import decimal_mark, parse_time, reads_both_ways, tidy, to_number
 from workbench.files.problems import RateDoubt, SpeedDoubt
 from workbench.files.timebase import rate_from_interval
 
@@ -28,9 +28,10 @@ _SPEED = re.compile(
 )
 _SENSITIVITY = re.compile(r"\b(sensitivity|sens|empfindlichkeit)\b")
 _UNIT = re.compile(
-    r"((vertical|y|signal|data|engineering|accel\w*|output) )?(units?|einheit)( (label|string))?|yunits?|eu"
+    r"((vertical|y|signal|data|engineering|accel\w*|output) )?(units?|einheit)( (label|string))?"
+    r"|[yv]units?|eu"
 )
-_TIME_UNIT = re.compile(r"(horizontal|x|time) ?units?")
+TIME_UNIT = re.compile(r"(horizontal|h|x|time) ?units?")
 _LENGTH = re.compile(
     r"record length|(number|no|num|n) (of )?(data )?(points|samples)|(total |data )?(points|samples)"
 )
@@ -54,18 +55,20 @@ class Facts:
     warnings: list[str] = field(default_factory=list)
 
 
-def _amount(text: str) -> tuple[float | None, str]:
-    """A number and the unit after it. No setting has three decimals and a comma: 25,600 is thousands."""
+def _amount(text: str, decimal: str | None) -> tuple[float | None, str]:
+    """A number and the unit after it. 25,600 is thousands, and so is 25.600 among decimal commas."""
     if not (match := _AMOUNT.fullmatch(tidy(text))):
         return None, ""
     unit = match[2].strip("()[] ").casefold()
     mark = decimal_mark([match[1]]) or ("," if unit[:1] in ("k", "m") else ".")
+    if decimal == "," and "." in match[1] and reads_both_ways(match[1]) and unit[:1] not in ("k", "m"):
+        mark = ","
     value = to_number(match[1], mark)
     return (value, unit) if value is not None and 0 <= value < 1e15 else (None, "")
 
 
 def _rate_hz(value: float, unit: str) -> float | None:
-    match = _PER_SECOND.fullmatch(unit or "hz")
+    match = _PER_SECOND.fullmatch(f"{unit}hz" if unit in ("", "k") else unit)
     return value * _PREFIXES[match[1]] if match and value else None
 
 
@@ -86,17 +89,18 @@ def _key_and_unit(key: str) -> tuple[str, str]:
     return name, re.sub(r" (per )?", "/", tail[0]) if tail and name != "f s" else ""
 
 
-def gather(pairs: Iterable[tuple[str, str]]) -> Facts:
-    """The facts in keys and values such as ``("Sampling Frequency (kHz)", "25.6")``."""
+def gather(pairs: Iterable[tuple[str, str]], decimal: str | None = None) -> Facts:
+    """The facts in pairs such as ``("Sampling Frequency (kHz)", "25.6")``. `decimal` is the samples' mark."""
     facts = Facts()
     rates: list[float] = []
     vague: list[tuple[str, float]] = []
     intervals: list[tuple[float, str]] = []
     for key, text in pairs:
         name, key_unit = _key_and_unit(key)
-        value, unit = _amount(text)
+        counts_whole = _RATE.search(name) or _SPEED.search(name) or _LENGTH.fullmatch(name)
+        value, unit = _amount(text, decimal if counts_whole and key_unit[:1] not in ("k", "m") else None)
         unit = unit or key_unit
-        if _TIME_UNIT.fullmatch(name):
+        if TIME_UNIT.fullmatch(name):
             facts.time_unit = names.as_unit(text)
         elif _UNIT.fullmatch(name):
             stated = names.as_unit(text)
@@ -126,6 +130,12 @@ def gather(pairs: Iterable[tuple[str, str]]) -> Facts:
             facts.length = value
     _settle_rate(facts, rates, intervals, vague)
     return facts
+
+
+def states_setting(heading: str, cell: str) -> bool:
+    """Whether a column that repeats this one value is a setting, such as ``sample_rate`` or ``unit``."""
+    facts = gather([(heading, cell)])
+    return bool((facts.sample_rate_hz and not facts.warnings) or facts.unit or facts.sensitivity_mv_per_g)
 
 
 def _settle_rate(

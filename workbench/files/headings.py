@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from workbench.files import names
 from workbench.files.dialect import COMMENT, DATE, EMPTY, NUMBER, SPACES, STAMP, VALUES, Rows, kind
-from workbench.files.facts import Facts, gather
+from workbench.files.facts import TIME_UNIT, Facts, gather
 from workbench.files.preamble import pairs_in_row
 
 
@@ -30,7 +30,7 @@ def _aligned(row: Sequence[str], kinds: Sequence[str], separator: str, counted: 
         cells = ["", *cells]
     cells = [*cells, *[""] * len(kinds)][: len(kinds)]
     named = [cells[index] for index in places if re.search(r"[\w#%°]", cells[index])]
-    is_setting = any(re.search(r"[:=]\s*(\d|$)|^sep=", cell) for cell in named[:1])
+    is_setting = any(re.search(r"[:=][\s,;]*(\d|$)|^sep=", cell) for cell in named[:1])
     return cells if 2 * len(named) >= len(places) and not is_setting else None
 
 
@@ -40,6 +40,7 @@ def find_headings(
     """Each column's heading, and its unit if there is a row of units."""
     counted = [cell.strip('" ') for cell in columns[0][:3]] in (["1", "2", "3"], ["0", "1", "2"])
     candidates = [cells for row in above[-4:] if (cells := _aligned(row, kinds, separator, counted))]
+    candidates = [cells for cells in candidates if not TIME_UNIT.fullmatch(names.words(cells[0]))]
     places = [index for index, found in enumerate(kinds) if found == NUMBER]
     row_units: list[str | None] = [None] * len(kinds)
     for at in reversed(range(len(candidates))):

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
+from itertools import pairwise
 
 from workbench.core.errors import WorkbenchError
 from workbench.files import limits, names
@@ -24,21 +25,23 @@ from workbench.files.dialect import (
     shape,
     usual_shape,
 )
-from workbench.files.facts import Facts, gather
+from workbench.files.facts import Facts, gather, states_setting
 from workbench.files.headings import find_headings
 from workbench.files.preamble import Pair, pairs_above, pairs_in_row
 from workbench.files.problems import RateDoubt
 
+_SWITCH_STATES = ("", "true", "false", "on", "off", "high", "low", "yes", "no")
+
 
 @dataclass(frozen=True)
 class Field:
-    """A column of numbers, or of times of day (`stamped`) that start again every `period_s`."""
+    """A column of numbers, or of times of day (`stamped`). A clock may start again every `period`."""
 
     index: int
     name: str
     unit: str | None
     stamped: bool = False
-    period_s: float | None = None
+    period: float | None = None
 
 
 @dataclass(frozen=True)
@@ -63,13 +66,14 @@ def find_layout(rows: Rows, separator: str, decimal: str | None = None) -> Layou
     body = [
         row for row, found in zip(rows[start:], shapes[start:], strict=True) if _is_sample_row(found, usual)
     ]
-    width = sorted(map(len, body))[len(body) // 2]
+    above = [row for row in rows[:start] if any(map(str.strip, row))]
+    width = _width(body, above)
     columns = [[row[index] if index < len(row) else "" for row in body] for index in range(width)]
     kinds = [_column_kind(cells) for cells in columns]
-    above = [row for row in rows[:start] if any(map(str.strip, row))]
     pairs = [*pairs_above(above, separator), *_side_notes(columns, kinds)]
     damaged = [above.pop()] if len(above) > 1 and _is_damaged_sample_row(above[-1], usual) else []
     headings, row_units = find_headings(above, kinds, separator, columns)
+    _refuse_interleaving(columns, kinds, headings)
     fields = []
     warnings = [
         f"The first row is not wholly numbers, and is left out: “{' '.join(row)[:40]}”." for row in damaged
@@ -77,7 +81,7 @@ def find_layout(rows: Rows, separator: str, decimal: str | None = None) -> Layou
     for index, (cells, found, heading) in enumerate(zip(columns, kinds, headings, strict=True)):
         name, unit = names.split_unit(heading)
         first = next(filter(str.strip, cells), "")
-        if heading and len(set(cells)) == 1 and _states_setting(heading, first):
+        if heading and len(set(cells)) == 1 and states_setting(heading, first):
             pairs.append((heading, first))
         elif found == NUMBER or (
             found == EMPTY and name and not re.search(r"(?i)comment|note|remark|start|=", name)
@@ -93,13 +97,52 @@ def find_layout(rows: Rows, separator: str, decimal: str | None = None) -> Layou
             warnings.append(
                 f"Column {heading or index + 1} is left out: “{first.strip()[:40]}” is not a number."
             )
-    facts = gather(pairs)
-    facts.warnings += warnings
-    facts.time = _start_time(body[0], kinds) or facts.time
+    fields = _with_split_clock(fields, columns)
     numbers = [
         cell for field in fields if not field.stamped for cell in columns[field.index][:: 1 + len(body) // 40]
     ]
-    return Layout(start, width, tuple(fields), facts, decimal or _decimal(numbers, separator))
+    decimal = decimal or _decimal(numbers, separator)
+    facts = gather(pairs, decimal)
+    facts.warnings += warnings
+    facts.time = _start_time(body[0], kinds) or facts.time
+    return Layout(start, width, tuple(fields), facts, decimal)
+
+
+def _width(body: Rows, above: Rows) -> int:
+    """The usual number of cells, or the header's if a slower sensor adds its cells to only some rows."""
+    lengths = sorted(map(len, body))
+    named = sum(bool(cell.strip()) for cell in above[-1]) if above else 0
+    return max(lengths[len(body) // 2], named if lengths.count(named) > 1 else 0)
+
+
+def _with_split_clock(fields: list[Field], columns: Rows) -> list[Field]:
+    """Beside a column of whole seconds, one of ms, µs or ns starts again every second."""
+    sizes = [names.seconds_in(field.unit) or names.time_unit_in(field.name) or 0 for field in fields]
+    for at, (size, next_size) in enumerate(pairwise(sizes)):
+        whole, part = (columns[field.index] for field in fields[at : at + 2])
+        if size == 1 > next_size > 0 and all(cell.strip().isdecimal() for cell in part):
+            period = round(1 / next_size)
+            repeats = 2 * len(set(whole)) < len(whole) and not re.search(r"\d[.,]\d+$", whole[-1])
+            if repeats and max(map(float, part)) < period:
+                split = replace(fields[at], period=60), replace(fields[at + 1], period=period)
+                return [*fields[:at], *split, *fields[at + 2 :]]
+    return fields
+
+
+def _refuse_interleaving(columns: Rows, kinds: Sequence[str], headings: Sequence[str]) -> None:
+    """Rows of several sensors, told apart by a tag before the values, would be read as one signal."""
+    for index, cells in enumerate(columns):
+        is_tag = kinds[index] == TEXT or names.names_source(headings[index])
+        if not is_tag or NUMBER not in kinds[index + 1 :] or len(cells) < 16:
+            continue
+        tags = sorted({cell.strip() for cell in cells})
+        turns = sum(one != other for one, other in pairwise(cells))
+        are_names = all(tag.casefold() not in _SWITCH_STATES for tag in tags)
+        if 2 <= len(tags) <= 8 and are_names and turns > max(0.15 * len(cells), 2 * len(tags)):
+            raise WorkbenchError(
+                f"has rows that take turns between “{tags[0][:40]}” and “{tags[1][:40]}”, so its columns mix "
+                "several signals. Save each one's rows as a file of their own."
+            )
 
 
 @lru_cache(maxsize=256)
@@ -116,7 +159,10 @@ def _is_damaged_sample_row(row: Sequence[str], usual: str) -> bool:
     """A row under the header with text in place of its first value, among numbers with decimals."""
     cells = [cell for cell, letter in zip(row, usual, strict=False) if letter == NUMBER]
     states_nothing = not COMMENT.match(row[0]) and gather(pairs_in_row(row)) == Facts()
-    broken = all(kind(cell) in (NUMBER, EMPTY) or re.search(r"\d[.,]\d", cell) for cell in cells)
+    broken = all(
+        kind(cell) in (NUMBER, EMPTY) or (re.search(r"\d[.,]\d", cell) and len(cell.split()) < 4)
+        for cell in cells
+    )
     return (
         states_nothing
         and broken
@@ -126,9 +172,20 @@ def _is_damaged_sample_row(row: Sequence[str], usual: str) -> bool:
 
 
 def _first_sample_row(rows: Rows, shapes: Sequence[str], usual: str) -> int:
-    filled = [index for index, found in enumerate(shapes) if found]
+    # Settings and lists of events may pass for samples, but not above the last words before a sure row.
+    sure = next(
+        at
+        for at, found in enumerate(shapes)
+        if found == usual or (NUMBER in found and TEXT not in found and len(rows[at]) >= len(usual))
+    )
+    worded = [at for at in range(sure) if set(shapes[at]) - {EMPTY} == {TEXT}]
+    after = max((at for at in worded if not COMMENT.match(rows[at][0])), default=0)
+    filled = [index for index, found in enumerate(shapes) if found and index >= after]
     for index, following in zip(filled, [*filled[1:], None], strict=True):
         if not _is_sample_row(shapes[index], usual) or len(rows[index]) < len(usual):
+            continue
+        if usual[:2] == EMPTY + NUMBER and shapes[index][0] == TEXT:
+            # ``Offset, 0`` above samples that leave the first cell empty.
             continue
         if following is not None and not _is_sample_row(shapes[following], usual):
             # One row of samples before a damaged one, or a number in the title?
@@ -178,12 +235,6 @@ def _side_notes(columns: Sequence[Sequence[str]], kinds: list[str]) -> list[Pair
             for beside in (index, index + 1):
                 kinds[beside] = "note"
     return pairs
-
-
-def _states_setting(heading: str, cell: str) -> bool:
-    """A column such as ``sample_rate`` or ``unit`` that repeats one value."""
-    facts = gather([(heading, cell)])
-    return bool((facts.sample_rate_hz and not facts.warnings) or facts.unit or facts.sensitivity_mv_per_g)
 
 
 def _start_time(row: Sequence[str], kinds: Sequence[str]) -> datetime | None:

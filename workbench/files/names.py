@@ -40,6 +40,8 @@ _SPELLED_OUT = {
     "ampere": "A",
 }
 _BRACKETED = re.compile(r"(.*?)[\s_]*[(\[{<]\s*(?:in )?([^()\[\]{}<>]*?)\s*[)\]}>]\s*(.*)")
+_SCALED = re.compile(r"[(\[][^)\]]*(/ ?|(?<![A-Za-wyz\d])\d+ )$")
+"""What stands before the g of ``(0.01 g)`` or ``(LSB/g)``, which is not the unit."""
 
 _TIME = re.compile(
     r"^(t|x value|x axis|t rel|ts)$|\b(time|times|timestamps?|datetime|date|elapsed|epoch|uptime|clock|utc|"
@@ -75,8 +77,8 @@ def as_unit(text: str) -> str | None:
     folded = text.casefold()
     if folded in _SPELLED_OUT:
         return _SPELLED_OUT[folded]
-    if units.quantity(text):
-        return units.canonical(text)
+    if units.quantity(undotted := text.replace(".", "")) and not text.startswith("."):
+        return units.canonical(undotted)
     return text if folded in SECONDS_IN or _OTHER_UNITS.fullmatch(folded) else None
 
 
@@ -86,12 +88,16 @@ def split_unit(heading: str) -> tuple[str, str | None]:
     plain = tidy(heading)
     rest, before = plain, ""
     while match := _BRACKETED.fullmatch(rest):
-        if unit := as_unit(re.sub(r"(?i)[ ,]+(rms|pk|peak)$", "", match[2])):
+        if unit := as_unit(
+            re.sub(r"(?i)[ ,]+(rms|((0|p|pk|peak)(-| to |-to-)?)?(p|pk|peak))$", "", match[2])
+        ):
             return f"{before}{match[1]} {match[3]}".strip(), unit
         before, rest = before + rest[: match.start(3)], match[3]
     for joint in re.finditer(r" in |\s*[/,]\s*|[ _.-]", plain[:200]):
         name, tail = plain[: joint.start()], plain[joint.end() :]
         unit = as_unit(tail)
+        if _SCALED.search(name + joint[0]):
+            continue
         if name and unit and joint[0] == " in ":
             return name, unit
         if name and unit and _is_unit_suffix(name, tail.casefold(), unit):
@@ -136,6 +142,11 @@ def time_unit_in(name: str) -> float | None:
 
 def names_count(name: str, unit: str | None) -> bool:
     return bool(_COUNT.search(words(name))) or words(unit or "") in ("sequence", "sample", "samples")
+
+
+def names_source(name: str) -> bool:
+    """A column that says which sensor its row comes from."""
+    return bool(re.fullmatch(r"(sensor|device|node|channel) ?(id|no|number|type)", words(name)))
 
 
 def names_frequency(name: str, unit: str | None) -> bool:

@@ -18,6 +18,7 @@ from workbench.files.labelled import Labels
 from workbench.files.layout import Field, Layout
 
 _SMALL_BYTES = 4096
+_OVER_RANGE = re.compile(r"(?i)\s*[+-]?(∞|inf|infinity)\s*")
 _TIME_OF_DAY = (
     r"(?i)(?:(?P<hours>\d{1,6}):)?(?P<minutes>\d{1,6}):(?P<seconds>\d\d?)"
     r"(?:[.,:](?P<fraction>\d{1,15}))?\d* ?"
@@ -63,6 +64,8 @@ def seconds_of_day(stamps: pa.Array) -> NDArray:
 def _value(cell: str, field: Field, decimal: str) -> float:
     value = to_number(cell, decimal)
     if value is None:
+        if _OVER_RANGE.fullmatch(cell):
+            return np.inf
         text, unit = number_and_unit(cell)
         value = to_number(text, decimal)
         if value is not None and unit != field.unit:

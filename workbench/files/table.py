@@ -13,6 +13,7 @@ from workbench.core.recording import HEALTHY
 from workbench.core.settings import ReadSettings
 from workbench.files.cells import MISSING, tidy
 from workbench.files.dialect import NUMBER, STAMP, kind
+from workbench.files.facts import gather, states_setting
 from workbench.files.problems import naming
 from workbench.files.sheet import Sheet, SheetRow, first_column_named, read_sheet
 
@@ -24,6 +25,7 @@ COLUMNS = (
 
 OTHER_NAMES = {
     "file": ("filename", "file_name", "path", "file_path"),
+    "label": ("class",),
     "sample_rate_hz": (
         "sample_rate",
         "samplerate",
@@ -35,7 +37,7 @@ OTHER_NAMES = {
     ),
     "unit": ("units",),
     "sensitivity_mv_per_g": ("sensitivity_mv_g", "sensitivitymvperg"),
-    "rpm": ("speed_rpm",),
+    "rpm": ("speed_rpm", "shaft_speed_rpm", "motor_speed_rpm", "shaft_rpm", "motor_rpm"),
     "time": ("timestamp", "datetime", "date_time", "date"),
 }
 
@@ -116,8 +118,10 @@ def _in_any_case(path: Path, parts: list[str]) -> Path | None:
     for part in parts:
         key = normalize("NFC", part).casefold()
         if part != ".." and not (path / part).exists():
-            children = path.iterdir() if path.is_dir() else ()
+            children = list(path.iterdir()) if path.is_dir() else []
             alike = [child.name for child in children if normalize("NFC", child.name).casefold() == key]
+            # Windows hides suffixes, so people leave them out.
+            alike = alike or [child.name for child in children if child.stem.casefold() == key]
             if len(alike) != 1:
                 return None
             part = alike[0]
@@ -145,20 +149,39 @@ def parse_machine(row: SheetRow) -> Machine:
     return Machine(power_kw, mountings[mounting], None if poles is None else int(poles), line_hz)
 
 
+def _in_other_units(row: SheetRow) -> dict[str, float | None]:
+    """Rate and sensitivity under headings such as ``Sampling frequency (kHz)`` or ``Sensitivity (V/g)``."""
+    headings = [c for c in row.cells if c not in COLUMNS and "_" in c and states_setting(c, "1000")]
+    facts = gather((c, repr(value)) for c in headings if (value := row.number(c)) is not None)
+    return {
+        "sample_rate_hz": facts.sample_rate_hz,
+        "sensitivity_mv_per_g": next(iter(facts.sensitivity_mv_per_g), None),
+    }
+
+
+def _time(row: SheetRow) -> datetime | None:
+    """The day may stand in a column of its own."""
+    if re.match(r"\d\d?:\d\d", row.cells.get("time", "")) and (day := row.time("date")):
+        row = replace(row, cells={"time": f"{day.date()} {row.cells['time']}"})
+    return row.time("time")
+
+
 def parse_entry(row: SheetRow, folder: Path, defaults: ReadSettings) -> Entry:
     """A cell outranks `defaults`, which fill the cells that are empty."""
     stated: dict = {
         column: row.number(column) for column in ("sample_rate_hz", "sensitivity_mv_per_g", "rpm")
     }
+    stated |= {column: value for column, value in _in_other_units(row).items() if stated[column] is None}
     stated |= {column: row.text(column) for column in ("channel", "unit")}
-    stated = {key: value for key, value in stated.items() if value is not None and value not in MISSING}
+    stated = {key: value for key, value in stated.items() if str(value).casefold() not in MISSING}
     warnings = tuple(
-        f"The table's {key} ({row.text(key)}) is used, not the {getattr(defaults, key)} that was given."
+        f"The table's {key} ({row.text(key) or value}) is used, "
+        f"not the {getattr(defaults, key)} that was given."
         for key, value in stated.items()
         if getattr(defaults, key) not in (None, value)
     )
     orders = [row.number(column) for column in ("bpfo", "bpfi", "bsf", "ftf")]
-    time, machine, skip_samples = row.time("time"), parse_machine(row), row.number("skip_samples") or 0
+    time, machine, skip_samples = _time(row), parse_machine(row), row.number("skip_samples") or 0
     with naming(row.place):
         if not row.text("file"):
             raise WorkbenchError("the row names no file.")

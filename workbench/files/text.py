@@ -132,7 +132,7 @@ def collect(
     head = []
     for at, field in enumerate(layout.fields):
         values = np.concatenate([np.empty(0), *(block.columns[at][:HEAD_ROWS] for block in opening)])
-        head.append(Column(field.name, field.unit, values.astype(own_dtype or float), field.period_s))
+        head.append(Column(field.name, field.unit, values.astype(own_dtype or float), field.period))
     collector = Collector(head, expected_rows, timed_by_first=bool(own_dtype))
     odd, odd_rows, blank_rows, blank_at_end = "", 0, 0, 0
     for block in chain(opening, blocks):

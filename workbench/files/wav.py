@@ -1,5 +1,6 @@
 """WAV files: PCM, floating point and RF64, with the calibration of Digiducer sensors."""
 
+import mmap
 import struct
 from dataclasses import replace
 from pathlib import Path
@@ -21,10 +22,10 @@ _BLOCK = 1 << 18
 _SAMPLE_BYTES = {"PCM_U8": 1, "PCM_16": 2, "PCM_24": 3, "PCM_32": 4, "FLOAT": 4, "DOUBLE": 8}
 
 
-def _chunks(path: Path) -> tuple[dict[bytes, bytes], int | None]:
-    """The chunks that the sound library passes over, and the length in bytes that is claimed for the data."""
+def _chunks(path: Path) -> tuple[dict[bytes, bytes], int | None, int]:
+    """The chunks that the sound library passes over, the bytes claimed for the data, and where it starts."""
     chunks: dict[bytes, bytes] = {}
-    claimed = None
+    claimed, data_start = None, 0
     with path.open("rb") as file:
         order = ">" if file.read(12).startswith(b"RIFX") else "<"
         for _ in range(1000):
@@ -36,15 +37,30 @@ def _chunks(path: Path) -> tuple[dict[bytes, bytes], int | None]:
                 chunks[name] = file.read(min(size, limits.MAX_TABLE_BYTES))
             elif name == b"data":
                 size = struct.unpack_from("<Q", chunks[b"ds64"], 8)[0] if b"ds64" in chunks else size
-                claimed = None if size == 0xFFFFFFFF else size
+                claimed, data_start = None if size == 0xFFFFFFFF else size, start
             file.seek(min(start + size + size % 2, 1 << 62))
-    return chunks, claimed
+    return chunks, claimed, data_start
+
+
+def _samples_follow(path: Path, data_start: int) -> bool:
+    """A recorder that loses power leaves both lengths in the header as they were at the start."""
+    with path.open("rb") as file:
+        return int.from_bytes(file.read(8)[4:], "little") <= data_start < path.stat().st_size
+
+
+def _with_open_length(path: Path, data_start: int) -> mmap.mmap:
+    """A private view of the file, in which the samples run to its end."""
+    with path.open("rb") as file:
+        view = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+    view[data_start - 4 : data_start] = struct.pack("<I", min(len(view) - data_start, 0xFFFFFFFF) & ~1)
+    return view
 
 
 def read(path: Path, progress: Progress) -> Recording:
-    chunks, claimed_bytes = _chunks(path)
+    chunks, claimed_bytes, data_start = _chunks(path)
+    unclosed = claimed_bytes == 0 and _samples_follow(path, data_start)
     try:
-        sound = soundfile.SoundFile(path)
+        sound = soundfile.SoundFile(_with_open_length(path, data_start) if unclosed else path)
     except soundfile.LibsndfileError as error:
         raise WorkbenchError(f"is a damaged or cut-short WAV file: {error.error_string}") from error
     with sound:
@@ -61,6 +77,7 @@ def read(path: Path, progress: Progress) -> Recording:
             done, claimed_bytes // frame_bytes if claimed_bytes and frame_bytes else None
         )
         rate_hz = float(sound.samplerate)
+    warnings += ["The file was never closed, so it may be cut short. All that it holds is read."] * unclosed
     rows = samples[:, :done]
     description = find_description(chunks.get(WAV_CHUNK, b"").decode("ascii", "replace"))
     if description and description.channel_count == len(rows):

@@ -81,10 +81,13 @@ def text_sheets(path: Path, most_rows: int | None = None) -> Iterator[list[list[
 
 def read(path: Path, progress: Progress) -> Recording:
     """The signals of every sheet that holds any. Short ones beside them are taken for notes."""
-    from workbench.files.columns import assemble, joined
+    from workbench.files.columns import assemble, joined, with_notes
+    from workbench.files.facts import gather
     from workbench.files.layout import find_layout
     from workbench.files.parsing import Block, parse_rows
+    from workbench.files.preamble import Pair, pairs_above
     from workbench.files.text import collect
+    from workbench.files.variables import LEAST_SAMPLES
 
     def blocks(rows: Iterator[list], height: int) -> Iterator[Block]:
         done = 0
@@ -98,13 +101,17 @@ def read(path: Path, progress: Progress) -> Recording:
                 yield parse_rows(([_text(cell) for cell in row] for row in some), layout)
 
     found: dict[str, Recording] = {}
+    notes: list[Pair] = []
     refusal = WorkbenchError("holds no signal: no sheet has a column of numbers, other than times.")
     for name, height, rows in _sheets(path):
         progress(0.5, "")
         head = list(islice(rows, 400))
+        texts = [list(map(_text, row)) for row in head]
+        if height < LEAST_SAMPLES:
+            notes += pairs_above(texts, ";")
         warnings: list[str] = []
         try:
-            layout = find_layout([list(map(_text, row)) for row in head], ";")
+            layout = find_layout(texts, ";")
             if layout.fields:
                 recording = assemble(
                     collect(
@@ -119,5 +126,6 @@ def read(path: Path, progress: Progress) -> Recording:
     if not found:
         raise refusal
     longest = max(len(sheet.channel.samples) for sheet in found.values())
-    kept = {name: sheet for name, sheet in found.items() if len(sheet.channel.samples) >= min(longest, 64)}
-    return joined(kept)
+    least = min(longest, LEAST_SAMPLES)
+    whole = joined({name: sheet for name, sheet in found.items() if len(sheet.channel.samples) >= least})
+    return with_notes(whole, gather(notes)) if longest >= LEAST_SAMPLES else whole
