@@ -20,6 +20,7 @@ AllowSkipFiles off
 
 Name "${NAME}"
 OutFile "${OUTPUT}"
+InstallDir "$LOCALAPPDATA\Programs\${NAME}" ; Browse adds its last part to the folder that is picked.
 BrandingText "${NAME} ${VERSION}"
 VIProductVersion "${VERSION_NUMBERS}"
 VIAddVersionKey ProductName "${NAME}"
@@ -106,6 +107,10 @@ Function .onInit
   ${EndIf}
   StrCpy $Scope user
   StrCpy $1 "$LOCALAPPDATA\Programs\${NAME}"
+  ; Without /D, the earlier version's folder comes first.
+  ${If} $INSTDIR == $1
+    StrCpy $INSTDIR ""
+  ${EndIf}
   ${GetParameters} $0
   ClearErrors
   ${GetOptions} $0 "/AllUsers" $0
