@@ -100,11 +100,12 @@ class Plot(pg.PlotWidget):
                 self.item.getAxis(side).setOpacity(0 if message else 1)
             self.viewport().update()
 
-    def set_legend(self, entries: Iterable[tuple[Any, str]]) -> None:
-        """List (item, plain name) pairs at the top right."""
+    def set_legend(self, entries: Iterable[tuple[Any, str]], *, outside: bool = False) -> None:
+        """List (item, plain name) pairs at the top right or, `outside`, beside the name of the x axis."""
         if self._legend is None:
-            self._legend = pg.LegendItem(offset=(-6, 4), verSpacing=-4)
-            self._legend.setParentItem(self.view)
+            self._legend = pg.LegendItem(offset=(-2, -1) if outside else (-6, 4), verSpacing=-4)
+            self._legend.layout.setContentsMargins(2, 0, 2, 0)
+            self._legend.setParentItem(self.item if outside else self.view)
             self._style_frame()
         self._legend.clear()
         for item, name in entries:

@@ -71,8 +71,8 @@ class SpectrumPlot(Plot):
         previous, self.spectrum, self.behind = self.spectrum, spectrum, behind
         if (name := behind_name if behind else "") != self._behind_name:
             self._behind_name = name
-            self.set_legend([(self.behind_curve, name)] if name else [])
-            self._legend.setOffset((-6, 3 * self.fontMetrics().height()))  # type: ignore[union-attr]
+            short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 5 * self.type_height)
+            self.set_legend([(self.behind_curve, short)] if name else [], outside=True)
         self.set_message("")
         if previous is None or not np.isclose(previous.frequencies_hz[-1], spectrum.frequencies_hz[-1], 0.02):
             self.reset_view()

@@ -102,7 +102,7 @@ class Evidence(QTabWidget):
         other = self.compare.value() or (self._recording and self._recording.baseline)
         if other is None or other.channel.sample_rate_hz is None:
             return None, ""
-        return other.channel, other.name if self.compare.value() else f"Baseline: {other.name}"
+        return other.channel, other.name if self.compare.value() else "Baseline"
 
     def _turned(self, index: int) -> None:
         # The envelope spectrum stands beside the kurtogram too, to show what a change of band does.
