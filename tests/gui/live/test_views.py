@@ -40,7 +40,8 @@ def test_a_fault_is_named_with_its_zone_and_its_band_can_be_dragged(live):
     live.until(lambda: "Outer-race" in live.views.summary.headline.text())
     assert all(word in live.views.summary.levels.text() for word in ("zone A", "crest", "kurtosis"))
     envelope = live.views.spectra.envelope
-    live.until(lambda: envelope.plot.spectrum)
+    live.until(lambda: envelope.plot.spectrum and live.views.timeline.scalogram.magnitudes.size)
+    live.views.grab()
     assert envelope.band.low_hz < Motor().resonance_hz < envelope.band.high_hz
     edge = QPointF(-1, np.log10(envelope.band.low_hz))
     drag(live.views.timeline.scalogram, edge, QPointF(-1, np.log10(500)))
