@@ -1,5 +1,6 @@
 """Fixtures that every test may use."""
 
+import gc
 import json
 import os
 from pathlib import Path
@@ -23,6 +24,14 @@ def data():
     if not folder.is_dir():
         pytest.skip("the public recordings are not at ../shared/data or WORKBENCH_DATA")
     return folder
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _collect_between_modules():
+    """As in the program, garbage is collected only at safe points: a widget freed within Qt can hang it."""
+    gc.disable()
+    yield
+    gc.collect()
 
 
 @pytest.fixture(autouse=True)

@@ -1,7 +1,5 @@
 """The real main window, for tests of any workspace."""
 
-import gc
-
 import pytest
 from PySide6.QtCore import QEvent
 
@@ -21,7 +19,6 @@ def window(qapp, qtbot, home):
     window.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     collector.timer.stop()
-    gc.enable()
 
 
 @pytest.fixture

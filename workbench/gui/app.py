@@ -8,11 +8,13 @@ from importlib.resources import files
 from pathlib import Path
 from typing import cast
 
+import numpy as np
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from workbench import dsp
 from workbench.core.progress import Progress
 from workbench.gui import crash
 from workbench.gui.window import WORKSPACES, MainWindow
@@ -33,6 +35,8 @@ def _load_the_rest(progress: Progress) -> None:
     for name in ("inspect.analysis", "files.opening", *(f"{name}.workspace" for name in WORKSPACES)):
         progress(0.0, "Starting")
         import_module(f"workbench.gui.{name}")
+    import_module("workbench.diagnosis.diagnose")
+    dsp.scalogram(np.zeros(2**14, np.float32), 1000.0, [10.0, 400.0], 16)  # Loads its compiled kernels.
     gc.freeze()  # All this lives for ever; frozen, it no longer slows each collection.
 
 
@@ -41,9 +45,12 @@ def open_window(paths: Sequence[Path] = ()) -> MainWindow:
     window = MainWindow()
     inspect = window.shell.show("inspect")
     window.show()
-    QTimer.singleShot(
-        50, window, lambda: window.shell.jobs.submit("start", _load_the_rest, lambda _: inspect.prepare())
-    )
+
+    def loaded(_: None) -> None:
+        inspect.prepare()
+        QTimer.singleShot(300, window, lambda: window.build_workspace("machines"))  # The slowest to build.
+
+    QTimer.singleShot(50, window, lambda: window.shell.jobs.submit("start", _load_the_rest, loaded))
     if paths:
         window.open_paths(paths)
     return window

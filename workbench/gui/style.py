@@ -91,6 +91,7 @@ def apply(app: QApplication, choice: str = "system", projector: bool = False) ->
         return
     if not app.styleSheet():
         app.setStyle("Fusion")
+    app.setStyleSheet("")  # Replacing a sheet takes Qt five times as long as removing it and setting another.
     app.setPalette(_palette(look))
     app.setFont(font)
     app.setStyleSheet(sheet)

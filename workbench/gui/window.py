@@ -67,7 +67,7 @@ class MainWindow(QMainWindow):
             room = self.screen().availableSize() - FRAME
             self.resize(room.boundedTo(FIRST_SIZE))
 
-    def show_workspace(self, name: str) -> Workspace:
+    def build_workspace(self, name: str) -> Workspace:
         if name not in self.workspaces:
             module = import_module(f"workbench.gui.{name}.workspace")
             workspace = self.workspaces[name] = getattr(module, f"{name.title()}Workspace")(self.shell)
@@ -76,7 +76,10 @@ class MainWindow(QMainWindow):
             workspace.grown.connect(lambda: self._restore_splitters(name))
             if name in self._unbuilt_states:
                 workspace.restore_state(self._unbuilt_states.pop(name))
-        self.pages.setCurrentWidget(self.workspaces[name])
+        return self.workspaces[name]
+
+    def show_workspace(self, name: str) -> Workspace:
+        self.pages.setCurrentWidget(self.build_workspace(name))
         self.tabs.setCurrentIndex(WORKSPACES.index(name))
         return self.workspaces[name]
 

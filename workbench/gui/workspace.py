@@ -1,6 +1,7 @@
 """What the window gives a workspace, and what it asks of one."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
@@ -42,6 +43,17 @@ class Workspace(QWidget):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self.shell = shell
+
+    def build_in_steps(self, steps: Iterator[bool], then: Callable[[], object]) -> None:
+        """Run `steps` to their end, letting the window breathe at each ``yield True``."""
+
+        def step(_: None) -> None:
+            if next(steps, False):
+                self.build_in_steps(steps, then)
+            else:
+                then()
+
+        self.shell.jobs.submit(f"build {id(steps)}", lambda _: time.sleep(0.01), step, interrupt=False)
 
     def save_state(self) -> dict[str, Any]:
         """The settings that belong to the open work, in JSON's types."""

@@ -6,7 +6,6 @@ from typing import Literal
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
-from scipy import linalg
 from scipy.special import expit
 from sklearn.utils import check_random_state, check_scalar
 
@@ -32,9 +31,9 @@ def _ridge_solution(hidden: NDArray, targets: NDArray, ridge: float) -> NDArray[
     tall = len(hidden) >= hidden.shape[1]
     system = hidden.T @ hidden if tall else hidden @ hidden.T
     system[np.diag_indices_from(system)] += ridge
-    factor = linalg.cho_factor(system, overwrite_a=True)
+    # SciPy's Cholesky solver would hold the GIL, and its threads would fight NumPy's for the cores.
     return (
-        linalg.cho_solve(factor, hidden.T @ targets) if tall else hidden.T @ linalg.cho_solve(factor, targets)
+        np.linalg.solve(system, hidden.T @ targets) if tall else hidden.T @ np.linalg.solve(system, targets)
     )
 
 

@@ -96,7 +96,7 @@ class Plot(pg.PlotWidget):
         """Say over the plot why it is empty and what to do next. An empty message removes it."""
         if message != self.message:
             self.message = message
-            for side in ("left", "bottom", "right"):
+            for side in ("left", "bottom"):
                 self.item.getAxis(side).setOpacity(0 if message else 1)
             self.viewport().update()
 
@@ -171,7 +171,7 @@ class Plot(pg.PlotWidget):
     def _style_frame(self) -> None:
         theme = self.theme
         self.setBackground(theme.background)
-        for side in ("left", "bottom", "right", "top"):
+        for side in ("left", "bottom"):
             axis = self.item.getAxis(side)
             axis.setPen(translucent(theme.muted, 0.7))
             axis.setTextPen(theme.muted)

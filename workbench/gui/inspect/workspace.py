@@ -34,14 +34,7 @@ class InspectWorkspace(Workspace):
 
     def prepare(self) -> None:
         """Build the analysis a part at a time, since the whole would hold the window too long."""
-
-        def step(_: None) -> None:
-            if next(self._building, False):
-                self.prepare()
-            else:
-                self._follow()
-
-        self.shell.jobs.submit("inspect build", lambda _: None, step, interrupt=False)
+        self.build_in_steps(self._building, self._follow)
 
     def _build(self) -> Iterator[bool]:
         from workbench.gui.inspect.analysis import Analysis

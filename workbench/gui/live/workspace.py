@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedWidget
 
 from workbench.gui.live.controls import SourceControls
@@ -36,11 +35,10 @@ class LiveWorkspace(Workspace):
         self._columns = splitter("columns", (self.controls, 0), (self._middle, 1))
         column(self._columns, into=self)
         self.controls.state_changed.connect(self._reveal)
-        self._steps = self._build()
-        self._builder = QTimer(self, interval=1)
-        self._builder.timeout.connect(lambda: next(self._steps, None))
         shell.jobs.submit(
-            "live-views", lambda _: import_module("workbench.gui.live.stage"), lambda _: self._builder.start()
+            "live-views",
+            lambda _: import_module("workbench.gui.live.stage"),
+            lambda _: self.build_in_steps(self._build(), self._reveal),
         )
 
     def start_simulator(self) -> None:
@@ -56,27 +54,24 @@ class LiveWorkspace(Workspace):
             self.stage.views.restore_state(state)
 
     def shutdown(self) -> None:
-        self._builder.stop()
         if self.stage:
             self.stage.desk.finish()
         self.controls.connection.stop(wait_s=2.0)
 
-    def _build(self) -> Iterator[None]:
+    def _build(self) -> Iterator[bool]:
         from workbench.gui.live import model_view, spectra, stage, timeline, views
 
         moving = timeline.MovingTimeline()
-        yield
+        yield True
         analyser = spectra.MovingSpectra(self.shell, moving.scalogram)
-        yield
+        yield True
         parts = views.LiveViews(self.shell, moving, analyser, model_view.ModelView(self.shell))
-        yield
-        self._builder.stop()
+        yield True
         self.stage = stage.Stage(self.shell, self.controls, parts)
         self._middle.addWidget(self.stage)
         self._columns.addWidget(self.stage.settings)
         self.restore_state(self._state)
         self.grown.emit()
-        self._reveal()
 
     def _reveal(self) -> None:
         if self.stage and self.controls.running:

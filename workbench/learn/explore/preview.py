@@ -32,6 +32,8 @@ from workbench.learn.study import Study
 TRAINING_WINDOWS = 240
 TESTED_WINDOWS = 600
 _COARSENESS = 2.5
+_MOST_NODES = 5 * TRAINING_WINDOWS
+"""With this many random nodes for each window, more hardly change an ELM."""
 _SLOW = ("knn", "network", "head", "elm", "elmsrc")
 """For these, one fold's classifier gives both the scores and the regions, on a coarser grid still."""
 
@@ -88,6 +90,8 @@ def preview(study: Study, method: Method, split: str, view: View) -> Preview:
 
 
 def _preview(study: Study, method: Method, split: str, view: View) -> Preview:
+    if method.values.get("nodes", 0) > _MOST_NODES:
+        method = method.with_values(nodes=_MOST_NODES)
     windows, (scene, inputs, scaler) = study.windows(method), _inputs(study, method, view)
     folds = study.remember(
         "features",
