@@ -1,5 +1,6 @@
 """Writing the papers' figures, redrawn from recordings, and a page of our results beside theirs."""
 
+import gc
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -133,6 +134,8 @@ def draw_chapter(trial: Trial, folder: Path, suffix: str, progress: Progress = s
             kind, number = item.name.lower().replace(".", "").split()
             path = folder / f"{trial.paper.key}-{kind}-{number:0>2}{suffix}"
             export.save(sheet, path, sheet.page_size)
+            del sheet
+            gc.collect()  # Here and now: Qt aborts if a worker thread comes to collect the plots.
             chapter.figures[path.name] = item.heading
         elif isinstance(item, Omitted):
             chapter.omitted.append(item)
