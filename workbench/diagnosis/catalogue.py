@@ -49,9 +49,9 @@ def _load(path: Traversable) -> list[Entry]:
         if stored["version"] > _VERSION:
             raise WorkbenchError(f"{path}: was written by a later release of Motor Workbench.")
         return [
-            Entry(Bearing(*(row[key] for key in _ORDERS), name=str(row["name"])), row["source"])
+            Entry(Bearing(**{key: row[key] for key in _ORDERS}, name=str(row["name"])), row["source"])
             for row in stored["bearings"]
-        ]  # type: ignore[misc]
+        ]
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise WorkbenchError(f"{path}: cannot be read as a list of bearings: {error}.") from error
 

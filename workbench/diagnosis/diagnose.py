@@ -3,7 +3,7 @@
 from workbench.core import units
 from workbench.core.clipping import clipped_fraction
 from workbench.core.errors import WorkbenchError
-from workbench.core.machine import Machine
+from workbench.core.machine import Machine, Mounting
 from workbench.core.progress import Progress, portion, silent
 from workbench.core.recording import Channel, Recording
 from workbench.diagnosis import measurement
@@ -52,7 +52,7 @@ def _velocity_limits(machine: Machine) -> tuple[float, float]:
     """
     if is_small(machine):
         return SMALL_MACHINE_LIMITS[1], SMALL_MACHINE_LIMITS[1]
-    mountings = (machine.mounting,) if machine.mounting else ("rigid", "flexible")
+    mountings: tuple[Mounting, ...] = (machine.mounting,) if machine.mounting else ("rigid", "flexible")
     limits = [zone_limits(Machine(machine.power_kw or 100.0, mounting)) for mounting in mountings]
     bounds = [each[1] for each in limits if each]
     return min(bounds), max(bounds)
@@ -73,7 +73,9 @@ def _check_shaft(
             suggestions=(f"Give the {missing}, so that the velocity can be judged.",),
         )
     lines = ShaftLines(channel, speed.shaft_hz, machine.line_hz)
-    earlier = baseline and ShaftLines(baseline.channel, baseline.shaft_hz or speed.shaft_hz, machine.line_hz)
+    earlier = None
+    if baseline:
+        earlier = ShaftLines(baseline.channel, baseline.shaft_hz or speed.shaft_hz, machine.line_hz)
     check = check_rotor(lines, earlier, speed, machine, velocity_mm_s, _velocity_limits(machine)[1])
     return Check(checked=(_ROTOR_FAULTS + (", against the baseline" if baseline else ""),)) + check
 
@@ -117,7 +119,7 @@ def _search(
     channel, machine = recording.channel, recording.machine
     demodulator = Demodulator(channel)
     orders = recording.bearing.fault_orders() if recording.bearing else {}
-    rates = speed and Rates(speed, orders, machine.line_hz, demodulator.resolution_hz)
+    rates = Rates(speed, orders, machine.line_hz, demodulator.resolution_hz) if speed else None
     bearing, band = check_bearing(demodulator, rates, baseline, portion(progress, 0.1, 0.9))
     progress(0.9, "Checking the shaft's lines")
     check = measurement.speed_check(channel, speed) + bearing
@@ -165,10 +167,8 @@ def diagnose(recording: Recording, progress: Progress = silent) -> Diagnosis:
     }
     level = severity(channel, recording.machine, recording.rpm, next(filter(problems.get, problems), None))
 
-    check, band = (
-        _check_usable(recording.rpm, levels, still, speed and channel.duration_s * speed.shaft_hz),
-        None,
-    )
+    turns = channel.duration_s * speed.shaft_hz if speed else None
+    check, band = _check_usable(recording.rpm, levels, still, turns), None
     if not check.obstacles:
         check, band = _search(recording.with_channel(channel), speed, baseline, level, progress)
         check = measurement.clipping_check(clipped) + check + about_baseline

@@ -89,7 +89,7 @@ class Demodulator:
             return self._lines[self._bins(band)]
         lines = self._whitened[self._bins(band)]
         if band.whitening == "full":
-            lines = lines / np.maximum(np.abs(lines), 1e-12)
+            lines = (lines / np.maximum(np.abs(lines), 1e-12)).astype(np.complex64, copy=False)
         return lines * (self._size(band) / (float(np.linalg.norm(lines)) or 1.0))
 
     def rms(self, band: Band) -> float:

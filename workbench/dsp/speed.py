@@ -35,7 +35,7 @@ def _pulse_times(samples: Samples) -> NDArray[np.float64]:
     decided = np.flatnonzero((samples < lower) | (samples > upper))
     above = samples[decided] > upper
     edges = decided[1:][above[1:] & ~above[:-1]]
-    return edges - (samples[edges] - upper) / (samples[edges] - samples[edges - 1])
+    return edges.astype(np.float64) - (samples[edges] - upper) / (samples[edges] - samples[edges - 1])
 
 
 def tachometer_rpm(channel: Channel, pulses_per_turn: int = 1) -> float:

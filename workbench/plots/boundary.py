@@ -169,8 +169,8 @@ class BoundaryPlot(Plot):
             self.shading.setImage(pixels, autoLevels=False)
             self.shading.setRect(_area(regions.grid))
         for item, ends, colour, width in (
-            (self.boundary, regions and regions.boundary, theme.text, 1.5),
-            (self.margin, regions and regions.margin, translucent(theme.muted, 0.4), 1.01),
+            (self.boundary, regions.boundary if regions else None, theme.text, 1.5),
+            (self.margin, regions.margin if regions else None, translucent(theme.muted, 0.4), 1.01),
         ):
             x, y = (np.empty((0, 2)) if ends is None else ends).T
             pen = pg.mkPen(colour, width=1 if scene.preview else width, cosmetic=True)

@@ -60,4 +60,4 @@ class Dots(ViewItem):
         fragments[:, :2] = (np.round(places * ratio - side / 2) + side / 2) / ratio
         fragments[:, 2:] = 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-        painter.drawPixmapFragments(*self._fragments.drawargs(), stamp)
+        painter.drawPixmapFragments(*self._fragments.drawargs(), stamp)  # type: ignore[call-arg]
