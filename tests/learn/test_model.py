@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import signal
 from scipy.special import softmax
 
 from tests.learn.signals import changed, machine, tone, two_classes
@@ -22,8 +23,13 @@ def model():
 def sized():
     """A model whose classes include two sizes of one fault, which a fault's own signs cannot tell apart."""
     recordings = machine(0, runs=3)
+    above_the_shaft_lines = signal.butter(8, 1000, "highpass", fs=12_000, output="sos")
     loud = [
-        changed(replace(each, label="outer_race_severe"), samples=each.channel.samples[::-1] * 4)
+        changed(
+            replace(each, label="outer_race_severe"),
+            samples=(backwards := each.channel.samples[::-1])
+            + 3 * signal.sosfiltfilt(above_the_shaft_lines, backwards),
+        )
         for each in recordings
         if each.label == "outer_race"
     ]

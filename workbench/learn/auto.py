@@ -76,10 +76,12 @@ def _plainest(trials: list[Trial], margin: float = 0.0) -> Trial:
 
 
 def _fallback(physical: list[Trial], chosen: Trial, chance: float) -> Trial | None:
-    portable = [trial for trial in physical if all(kind.portable for kind in trial.method.kinds)]
-    spare = _plainest(portable, _FALLBACK_MARGIN) if portable else chosen
-    skilled = spare.accuracy - chance >= _FALLBACK_SKILL * (chosen.accuracy - chance)
-    return spare if spare is not chosen and skilled else None
+    """One kind of sign alone: on a single machine, a second kind adds mostly what identifies that machine."""
+    single = [each for each in physical if [kind.portable for kind in each.method.kinds] == [True]]
+    if not single or all(kind.portable for kind in chosen.method.kinds):
+        return None
+    spare = _plainest(single, _FALLBACK_MARGIN)
+    return spare if spare.accuracy - chance >= _FALLBACK_SKILL * (chosen.accuracy - chance) else None
 
 
 def _explain(
