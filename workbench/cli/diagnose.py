@@ -1,12 +1,14 @@
 """``diagnose``: what is wrong with a motor, with no training data."""
 
+from __future__ import annotations
+
 import argparse
 import math
 import textwrap
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from workbench.cli.options import add_read_options, read_settings
 from workbench.cli.output import Output, describe, show_progress, warn
@@ -14,14 +16,11 @@ from workbench.core import units
 from workbench.core.bearing import Bearing
 from workbench.core.errors import WorkbenchError
 from workbench.core.machine import Machine
-from workbench.core.recording import Recording
 from workbench.diagnosis.catalogue import find_bearing, import_bearings
-from workbench.diagnosis.diagnose import diagnose
-from workbench.diagnosis.result import Diagnosis
-from workbench.diagnosis.severity import ZONE_MEANINGS
-from workbench.dsp.speed import tachometer_rpm
-from workbench.files import read_files, read_recording, read_rows, require_rate
-from workbench.files.choosing import find_channel
+
+if TYPE_CHECKING:
+    from workbench.core.recording import Recording
+    from workbench.diagnosis.result import Diagnosis
 
 _ORDERS = ("bpfo", "bpfi", "bsf", "ftf")
 
@@ -87,6 +86,10 @@ def _bearing(args: argparse.Namespace) -> Bearing | None:
 
 
 def _with_speed(recording: Recording, args: argparse.Namespace) -> Recording:
+    from workbench.dsp.speed import tachometer_rpm
+    from workbench.files import require_rate
+    from workbench.files.choosing import find_channel
+
     require_rate(recording)
     if args.tachometer is None:
         return recording
@@ -117,6 +120,8 @@ def _completed(
 
 
 def _details(diagnosis: Diagnosis) -> Iterator[str]:
+    from workbench.diagnosis.severity import ZONE_MEANINGS
+
     for finding in diagnosis.findings:
         yield f"{finding.title} ({finding.strength}): {finding.evidence}"
         yield f"Next: {finding.next_step}"
@@ -151,6 +156,9 @@ def _text(file: str, channel: str, diagnosis: Diagnosis) -> str:
 
 
 def run(args: argparse.Namespace) -> Output:
+    from workbench.diagnosis.diagnose import diagnose
+    from workbench.files import read_files, read_recording, read_rows
+
     if args.import_bearings:
         names = [entry.bearing.name for entry in import_bearings(args.import_bearings)]
         if not args.files and not args.dataset:

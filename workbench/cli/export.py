@@ -7,10 +7,6 @@ from pathlib import Path
 from workbench.cli.options import add_read_options, read_settings
 from workbench.cli.output import Output, show_progress, warn
 from workbench.core.errors import WorkbenchError
-from workbench.dsp.conversion import recording_in_unit
-from workbench.files.problems import ChannelDoubt, naming
-from workbench.files.reading import read_recording, require_rate
-from workbench.files.writing import excerpt, write_recording
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,6 +21,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Output:
+    from workbench.dsp.conversion import recording_in_unit
+    from workbench.files.problems import ChannelDoubt, naming
+    from workbench.files.reading import read_recording, require_rate
+    from workbench.files.writing import excerpt, write_recording
+
     if not all(time_s is None or 0 <= time_s < math.inf for time_s in (args.start, args.stop)):
         raise WorkbenchError("--start and --stop are zero or more seconds.")
     recording = read_recording(args.file, read_settings(args), show_progress)

@@ -1,19 +1,19 @@
 """``info``: what a file holds."""
 
+from __future__ import annotations
+
 import argparse
 from dataclasses import replace
 from pathlib import Path
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from workbench.cli.options import add_read_options, read_settings
 from workbench.cli.output import Output, aligned, show_progress, warn
 from workbench.core import units
 from workbench.core.errors import MissingSetting
-from workbench.core.recording import Recording, Samples
-from workbench.files.names import FULL_SCALE
-from workbench.files.problems import ChannelDoubt
-from workbench.files.reading import clipping, read_contents, with_settings
+
+if TYPE_CHECKING:
+    from workbench.core.recording import Recording, Samples
 
 _BLOCK = 1 << 20
 
@@ -25,6 +25,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _rms(samples: Samples) -> float:
     """About the mean, a block at a time so that a long file needs no second copy."""
+    import numpy as np
+
     with np.errstate(all="ignore"):
         mean = samples.mean(dtype=float)
         blocks = (
@@ -34,6 +36,8 @@ def _rms(samples: Samples) -> float:
 
 
 def _what_is_missing(recording: Recording) -> list[str]:
+    from workbench.files.names import FULL_SCALE
+
     channel = recording.channel
     missing = []
     if channel.sample_rate_hz is None:
@@ -46,6 +50,9 @@ def _what_is_missing(recording: Recording) -> list[str]:
 
 
 def run(args: argparse.Namespace) -> Output:
+    from workbench.files.problems import ChannelDoubt
+    from workbench.files.reading import clipping, read_contents, with_settings
+
     contents, settings = read_contents(args.file, show_progress), read_settings(args)
     try:
         recording = with_settings(contents, settings)

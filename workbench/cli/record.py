@@ -1,5 +1,7 @@
 """``record``: stream a live source to a file, with no display."""
 
+from __future__ import annotations
+
 import argparse
 import getpass
 import math
@@ -11,12 +13,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from workbench.acquire import Calibration, Outcome, RecordPlan, SourceSettings, record
-from workbench.acquire.registry import KINDS
 from workbench.cli.output import Output, aligned, show_progress, warn
 from workbench.core import units
 from workbench.core.errors import WorkbenchError
+
+if TYPE_CHECKING:
+    from workbench.acquire import Calibration, Outcome, RecordPlan
 
 PASSWORD_VARIABLE = "WORKBENCH_MQTT_PASSWORD"
 
@@ -31,7 +35,7 @@ def positions(text: str) -> tuple[int, ...]:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--source", help=", ".join(kind.form for kind in KINDS.values()))
+    add("--source", help="such as simulator, serial:PORT, sound:NAME or mqtts://USER@HOST:PORT/TOPIC")
     add("--output", type=Path, metavar="FILE", help="a .csv or .wav file")
     add("--seconds", type=float, metavar="S", help="write exactly rate × S samples (default: until Ctrl-C)")
     add("--overwrite", action="store_true", help="replace FILE if it exists")
@@ -51,7 +55,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--pre-trigger", type=float, default=0.0, metavar="S", help="begin so long before that")
 
     add = parser.add_argument_group("serial, MQTT and NI").add_argument
-    add("--baud", type=int, default=SourceSettings.baud, help="default: %(default)s")
+    add("--baud", type=int, help="if not the usual 115200")
     add("--frame", metavar="LAYOUT", help="binary frames, as in aa55:uint16,3*int16,sum8")
     add("--counter", type=int, metavar="COLUMN", help="a column that counts samples, and so shows losses")
     add("--ask-password", action="store_true", help=f"or set {PASSWORD_VARIABLE}")
@@ -61,6 +65,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Output:
+    from workbench.acquire import RecordPlan, SourceSettings, record
+
     if args.list:
         return _devices()
     if not args.source or not args.output:
@@ -73,7 +79,7 @@ def run(args: argparse.Namespace) -> Output:
         calibration=calibration,
         by_channel=by_channel,
         rpm=args.rpm,
-        baud=args.baud,
+        baud=SourceSettings.baud if args.baud is None else args.baud,
         frame=args.frame,
         counter=args.counter,
         password=getpass.getpass() if args.ask_password else os.environ.get(PASSWORD_VARIABLE),
@@ -94,6 +100,8 @@ def run(args: argparse.Namespace) -> Output:
 
 def _calibrations(args: argparse.Namespace) -> tuple[Calibration, dict[int, Calibration]]:
     """One calibration for all channels or, where an option is a list, one for each."""
+    from workbench.acquire import Calibration
+
     lists = (args.unit.split(",") if args.unit else (), args.scale, args.sensitivity)
     count = max(1, *map(len, lists))
     kept = [position for position in args.channels or range(1, count + 2) if position != args.counter]
@@ -155,6 +163,8 @@ def _report(source: str, plan: RecordPlan, outcome: Outcome) -> Output:
 
 
 def _devices() -> Output:
+    from workbench.acquire.registry import KINDS
+
     found = {}
     for kind in KINDS.values():
         try:
