@@ -40,7 +40,7 @@ def unbalance_dataset() -> list[Recording]:
     recordings = []
     for label, masses_g in ((HEALTHY, (1.0, 3.2)), ("unbalance", (3.8, 7.0))):
         for run, mass_g in enumerate(np.linspace(*masses_g, 8)):
-            motor = Motor(SPEEDS_RPM[run % 4], unbalance_mass_g=mass_g, noise_g=random.uniform(0.02, 0.03))
+            motor = Motor(SPEEDS_RPM[run % 4], unbalance_mass_g=mass_g, noise_g=random.uniform(0.014, 0.026))
             recording = simulate(motor, 24.0, 4096.0, seed=int(random.integers(1 << 31)))
             recordings.append(_labelled(recording, label, run + 1, run % 4))
     return recordings
