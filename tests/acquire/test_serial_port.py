@@ -67,3 +67,11 @@ def test_a_wrong_rate_is_noticed(board, feed_from):
     board.stream(rate_hz=1000)
     feed = feed_from(board.address, sample_rate_hz=4000)
     assert "not the stated 4000 Hz" in until(feed.rate_warning)
+
+
+def test_a_board_that_starts_after_the_port_is_open_keeps_its_first_line(board, feed_from):
+    feed = feed_from(board.address, sample_rate_hz=1000)
+    until(lambda: feed.quiet_s > 1.5)
+    board.write(b"".join(b"%d\n" % n for n in range(300)))
+    until(lambda: feed.signal and feed.signal.ring.total == 300)
+    assert feed.signal.latest(1).channel.samples.tolist() == list(range(300))

@@ -1,6 +1,7 @@
 """A board on a serial port, sending text lines or binary frames."""
 
 import errno
+import math
 import sys
 import time
 
@@ -13,6 +14,8 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.recording import Recording
 
 READ_BYTES = 1 << 16
+QUIET_S = 0.1
+"""A port that is silent for this long after it opens was not joined in the middle of a line."""
 
 _WHY_NOT_OPEN = {
     errno.ENOENT: "there is no such port. Check that the board is plugged in.",
@@ -31,6 +34,7 @@ class SerialSource(Source):
             raise WorkbenchError("Frames on a serial port need sync bytes, as in aa55:3*int16.")
         self._port = serial.Serial(timeout=0, exclusive=True)
         self._unread_bytes = 0
+        self._quiet_at_s = math.inf
 
     @staticmethod
     def devices() -> dict[str, str]:
@@ -50,14 +54,21 @@ class SerialSource(Source):
             why = _WHY_NOT_OPEN.get(getattr(error, "errno", 0), str(error))
             raise Disconnected(f"{self.target} cannot be opened as a serial port: {why}") from error
         self._decoder.restart(mid_stream=True)
+        self._quiet_at_s = time.monotonic() + QUIET_S
         self._unread_bytes = 0
 
     def read(self) -> list[Piece]:
+        asked_s = time.monotonic()
         # A read that waits would drop what it had gathered if the port were unplugged meanwhile.
         try:
             data = self._port.read(READ_BYTES)
         except OSError as error:
             raise Disconnected(f"{self.target} was unplugged.") from error
+        if data:
+            self._quiet_at_s = math.inf
+        elif asked_s >= self._quiet_at_s and isinstance(self._decoder, LineDecoder):
+            self._decoder.restart(mid_stream=False)
+            self._quiet_at_s = math.inf
         if len(data) < 1024:
             time.sleep(POLL_S / 5)
         pieces = self._decoder.decode(data) if data else []
