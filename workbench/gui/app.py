@@ -19,6 +19,8 @@ from workbench.core.progress import Progress
 from workbench.gui import crash
 from workbench.gui.window import WORKSPACES, MainWindow
 
+IDLE_MS = 300
+
 
 def share_interpreter() -> GarbageCollector:
     """Keep the GUI thread quick and safe beside jobs, for as long as the result is held.
@@ -48,7 +50,14 @@ def open_window(paths: Sequence[Path] = ()) -> MainWindow:
 
     def loaded(_: None) -> None:
         inspect.prepare()
-        QTimer.singleShot(300, window, lambda: window.build_workspace("machines"))  # The slowest to build.
+        QTimer.singleShot(IDLE_MS, window, build_when_idle)
+
+    def build_when_idle() -> None:
+        """Machines takes too long to be both built and painted at one click."""
+        if window.shell.jobs.busy or QApplication.mouseButtons():
+            QTimer.singleShot(IDLE_MS, window, build_when_idle)
+        else:
+            window.build_workspace("machines")
 
     QTimer.singleShot(50, window, lambda: window.shell.jobs.submit("start", _load_the_rest, loaded))
     if paths:
