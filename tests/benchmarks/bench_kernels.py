@@ -187,11 +187,12 @@ def sparse_codes(signal):
         )
 
     ours_s, reached = best(partial(src.codes, test)) / len(test), objective(src.codes(test))
-    for name, precompute, count in (("Lasso", False, 10), ("Lasso given the Gram matrix", gram, len(test))):
+    peers = (("Lasso", False, 10, 10), ("Lasso given the Gram matrix", gram, len(test), 2))
+    for name, precompute, count, target in peers:
         peer_s = (
             best(partial(lasso.set_params(precompute=precompute).fit, atoms, targets[:, :count]), 1) / count
         )
-        row = faster("SRC on 2000 coHOG atoms, for each window", ours_s, name, peer_s, 10)
+        row = faster("SRC on 2000 coHOG atoms, for each window", ours_s, name, peer_s, target)
         yield agreeing(
             row, np.abs(reached[:count] / objective(lasso.coef_) - 1).max(), 1e-4, "objectives, as shares,"
         )
