@@ -2,9 +2,10 @@ import sys
 import threading
 
 import pytest
+import shiboken6
 
 from workbench.core.errors import WorkbenchError
-from workbench.gui.jobs import CANCELLED
+from workbench.gui.jobs import CANCELLED, Jobs
 
 
 def endless(started):
@@ -70,3 +71,15 @@ def test_closing_stops_running_work(window, shell):
     assert started.wait(60)
     window.close()
     assert "endless" not in [thread.name for thread in threading.enumerate()]
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+def test_work_may_outlive_the_dialog_that_asked_for_it(qapp):
+    jobs, release, heard = Jobs(), threading.Event(), []
+    jobs.submit("orphan", lambda _: release.wait(), heard.append)
+    (thread,) = (each for each in threading.enumerate() if each.name == "orphan")
+    shiboken6.delete(jobs)
+    release.set()
+    thread.join()
+    qapp.processEvents()
+    assert not heard

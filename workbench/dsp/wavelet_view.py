@@ -77,7 +77,7 @@ def scalogram_view(
         )
     rate_hz, frequencies_hz = channel.rate_hz, view_frequencies_hz(channel, log=log)
     step = max(1, (span.stop - span.start) // columns)
-    first, last = span.start // step, math.ceil(span.stop / step)
+    first, last = span.start // step, min(math.ceil(span.stop / step), len(channel.samples) // step)
     margin = math.ceil(margin_samples(frequencies_hz[0], rate_hz, wavelet) / step)
     worked_hz = _worked_rows_hz(frequencies_hz, wavelet)
     magnitudes = np.zeros((len(worked_hz), last - first), np.float32)

@@ -4,6 +4,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, TypeVar
@@ -131,7 +132,7 @@ class Jobs(QObject):
             result = job.work(job.progress)
         except Exception as raised:
             error = raised
-        if not self._closed:
+        with suppress(RuntimeError):  # The dialog that owned these jobs may be gone.
             self._ended.emit(job, result, error)
 
     def _deliver(self, job: Job, result: Any, error: Exception | None) -> None:

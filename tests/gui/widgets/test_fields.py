@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import Qt
 
@@ -60,3 +62,12 @@ def test_the_list_selects_labels_and_closes(shell, qtbot):
     assert view.tree.currentItem().text(1) == "<b>bad</b>"
     view.close_selected()
     assert [each.name for each in shell.work.recordings] == ["healthy"]
+
+
+@pytest.mark.parametrize("pattern", ["{}_Ch08_100g_PE_Acceleration_run", "OuterRaceFault_at_varying_load_{}"])
+def test_long_names_are_cut_where_they_are_alike(shell, qtbot, pattern):
+    view, recording = RecordingList(shell), examples.healthy_motor()
+    qtbot.addWidget(view)
+    shell.work.add(replace(recording, name=pattern.format(number)) for number in range(5))
+    metrics, mode = view.fontMetrics(), view.tree.textElideMode()
+    assert len({metrics.elidedText(each.name, mode, 110) for each in shell.work.recordings}) == 5

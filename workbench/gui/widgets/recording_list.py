@@ -1,7 +1,6 @@
 """The open recordings, with their labels."""
 
 from dataclasses import replace
-from os.path import commonprefix
 
 from pyqtgraph import mkBrush, mkPen
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
@@ -43,6 +42,16 @@ def _details(recording: Recording) -> str:
         "Simulated" if recording.simulated else "",
     ]
     return tooltip("\n".join(filter(None, lines)))
+
+
+def _telling_cut(names: list[str], kept: int = 14) -> Qt.TextElideMode:
+    """Where to shorten long names so that most of them still differ."""
+    left_over = {
+        Qt.TextElideMode.ElideRight: {name[:kept] for name in names},
+        Qt.TextElideMode.ElideMiddle: {name[: kept // 2] + name[-kept // 2 :] for name in names},
+        Qt.TextElideMode.ElideLeft: {name[-kept:] for name in names},
+    }
+    return max(left_over, key=lambda mode: len(left_over[mode]))
 
 
 class RecordingList(QWidget):
@@ -109,10 +118,7 @@ class RecordingList(QWidget):
     def _fill(self) -> None:
         recordings = self._work.recordings
         icons = {label: class_icon(label) for label in {each.label for each in recordings}}
-        # Long names are cut at the end that they have most in common.
-        starts, ends = (commonprefix([each.name[::way] for each in recordings]) for way in (1, -1))  # noqa: RUF071
-        modes = Qt.TextElideMode
-        self.tree.setTextElideMode(modes.ElideLeft if len(starts) > len(ends) + 4 else modes.ElideRight)
+        self.tree.setTextElideMode(_telling_cut([each.name for each in recordings]))
         scrolled = self.tree.verticalScrollBar().value()
         with QSignalBlocker(self.tree):
             self.tree.clear()
