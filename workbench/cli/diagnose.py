@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from workbench.cli.options import add_read_options, read_settings
 from workbench.cli.output import Output, describe, show_progress, warn
 from workbench.core import units
-from workbench.core.bearing import Bearing
+from workbench.core.bearing import ORDER_KEYS, Bearing
 from workbench.core.errors import WorkbenchError
 from workbench.core.machine import Machine
 from workbench.diagnosis.catalogue import find_bearing, import_bearings
@@ -21,8 +21,6 @@ from workbench.diagnosis.catalogue import find_bearing, import_bearings
 if TYPE_CHECKING:
     from workbench.core.recording import Recording
     from workbench.diagnosis.result import Diagnosis
-
-_ORDERS = ("bpfo", "bpfi", "bsf", "ftf")
 
 
 def _positive(text: str) -> float:
@@ -48,7 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     bearing.add_argument(
         "--geometry", metavar="N,BALL,PITCH[,ANGLE]", help="balls, their diameter and pitch in mm"
     )
-    for key in _ORDERS:
+    for key in ORDER_KEYS:
         bearing.add_argument(
             f"--{key}", type=_positive, metavar="ORDER", help="not doubled" if key == "bsf" else None
         )
@@ -75,7 +73,7 @@ def _geometry(text: str) -> Bearing:
 
 
 def _bearing(args: argparse.Namespace) -> Bearing | None:
-    has_orders = any(getattr(args, key) for key in _ORDERS)
+    has_orders = any(getattr(args, key) for key in ORDER_KEYS)
     if has_orders + bool(args.bearing) + bool(args.geometry) > 1:
         raise WorkbenchError("Give the bearing in one way: --bearing, --geometry or its orders.")
     if args.bearing:

@@ -6,6 +6,10 @@ from typing import Self
 
 from workbench.core.errors import WorkbenchError
 
+ORDER_KEYS = ("bpfo", "bpfi", "bsf", "ftf")
+"""The fields of a `Bearing`, which are also its columns in a table."""
+PARTS = ("outer_race", "inner_race", "ball", "cage")
+
 
 @dataclass(frozen=True)
 class Bearing:
@@ -18,7 +22,7 @@ class Bearing:
     name: str = ""
 
     def __post_init__(self) -> None:
-        for key in ("bpfo", "bpfi", "bsf", "ftf"):
+        for key in ORDER_KEYS:
             order = getattr(self, key)
             if order is not None and not 0 < order < math.inf:
                 raise WorkbenchError(f"{key.upper()} must be a positive order of shaft speed, not {order}.")
@@ -33,6 +37,10 @@ class Bearing:
         ratio = ball_mm / pitch_mm * math.cos(math.radians(contact_angle_deg))
         cage = (1 - ratio) / 2
         return cls(balls * cage, balls * (1 - cage), pitch_mm / ball_mm * (1 - ratio**2) / 2, cage, name)
+
+    def orders_text(self) -> str:
+        """The known orders, as in ``BPFO 3.585, BPFI 5.415``."""
+        return ", ".join(f"{key.upper()} {order:.4g}" for key in ORDER_KEYS if (order := getattr(self, key)))
 
     def fault_orders(self) -> dict[str, float]:
         """How often a defect on each known part strikes per turn. A ball strikes both races per spin."""

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from workbench.core.atomic import replacing
-from workbench.core.bearing import Bearing
+from workbench.core.bearing import ORDER_KEYS, Bearing
 from workbench.core.errors import WorkbenchError
 from workbench.core.folders import user_folder
 
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from workbench.files.sheet import SheetRow
 
 _VERSION = 1
-_ORDERS = ("bpfo", "bpfi", "bsf", "ftf")
 _HEADINGS = {
     "name": ("name", "bearing", "designation", "model", "type"),
     "balls": ("balls", "rollers", "elements", "number_of_balls"),
@@ -49,7 +48,7 @@ def _load(path: Traversable) -> list[Entry]:
         if stored["version"] > _VERSION:
             raise WorkbenchError(f"{path}: was written by a later release of Motor Workbench.")
         return [
-            Entry(Bearing(**{key: row[key] for key in _ORDERS}, name=str(row["name"])), row["source"])
+            Entry(Bearing(**{key: row[key] for key in ORDER_KEYS}, name=str(row["name"])), row["source"])
             for row in stored["bearings"]
         ]
     except (OSError, ValueError, KeyError, TypeError) as error:
@@ -105,7 +104,7 @@ def find_bearing(name: str) -> Bearing:
 
 def _entry(row: "SheetRow", columns: dict[str, str]) -> Entry:
     name = " ".join(row.cells.get(columns["name"], "").split())
-    bpfo, bpfi, bsf, ftf = (row.number(key) for key in _ORDERS)
+    bpfo, bpfi, bsf, ftf = (row.number(key) for key in ORDER_KEYS)
     balls, ball_mm, pitch_mm, angle = (row.number(columns[key]) for key in list(_HEADINGS)[1:])
     try:
         if not name:
@@ -116,7 +115,7 @@ def _entry(row: "SheetRow", columns: dict[str, str]) -> Entry:
             bearing = Bearing.from_geometry(int(balls), ball_mm, pitch_mm, angle or 0.0, name)
         else:
             raise WorkbenchError(
-                f"{name} needs {', '.join(_ORDERS)}, or balls (a count), ball_mm and pitch_mm."
+                f"{name} needs {', '.join(ORDER_KEYS)}, or balls (a count), ball_mm and pitch_mm."
             )
     except WorkbenchError as error:
         raise WorkbenchError(f"{row.place}: {error}") from error
@@ -127,7 +126,7 @@ def read_bearings(path: Path) -> list[Entry]:
     """The bearings of a CSV or xlsx table with a name, and either orders or geometry, in each row."""
     from workbench.files.sheet import read_sheet
 
-    sheet = read_sheet(path, ["name", *_ORDERS, *(name for names in _HEADINGS.values() for name in names)])
+    sheet = read_sheet(path, ["name", *ORDER_KEYS, *(name for names in _HEADINGS.values() for name in names)])
     columns = {key: next((x for x in names if x in sheet.columns), key) for key, names in _HEADINGS.items()}
     entries = [_entry(row, columns) for row in sheet.rows]
     if not entries:

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Collection, Sequence
 
+from workbench.core.bearing import PARTS
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress, silent
 from workbench.core.recording import Recording
 from workbench.core.threads import thread_map
 from workbench.diagnosis.severity import ZONE_MEANINGS
 from workbench.diagnosis.trend_baseline import Baseline, fixed_levels, unjudged
-from workbench.diagnosis.trend_reading import BEARING_LINES, RANK, Judgement, Level, Reading, instant
+from workbench.diagnosis.trend_reading import RANK, Judgement, Level, Reading, instant
 from workbench.diagnosis.trend_running import at_rest, fell_silent, same_speed, speed_ratio, started
 
 _MOST_CAUSES = 3
@@ -37,7 +38,7 @@ def _sentence(key: str, level: Level, reading: Reading, from_history: bool, impa
         return (
             f"{start}, {rise:.{1 if rise < 10 else 0}f} times its baseline ({level.state} from {limit:.3g})."
         )
-    if key in BEARING_LINES:
+    if key in PARTS:
         return f"{start}, {level.value / reading.band_rms:.0%} of its band: more than a sound bearing gives."
     return f"{start}: zone {reading.zone} of {reading.zone_basis}, {ZONE_MEANINGS.get(reading.zone or '')}."
 
@@ -125,7 +126,7 @@ def _judgement(
     """Join the levels from the history with the fixed ones, and put the outcome in words."""
     levels = own | {key: _stricter(own[key], level) for key, level in fixed_levels(reading).items()}
     # A named bearing line says more than the same impacts without a name.
-    named = any(levels[key].excess >= 1 for key in BEARING_LINES if key in levels)
+    named = any(levels[key].excess >= 1 for key in PARTS if key in levels)
     keys = [key for key in levels if key != "impacts" or not named]
     keys.sort(key=lambda key: (RANK[levels[key].state], -levels[key].excess))
     sentences = [

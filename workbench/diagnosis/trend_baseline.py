@@ -5,8 +5,9 @@ from bisect import insort
 from collections import defaultdict, deque
 from statistics import median
 
+from workbench.core.bearing import PARTS
 from workbench.diagnosis.severity import SMALL_MACHINE_LIMITS
-from workbench.diagnosis.trend_reading import BEARING_LINES, LOW_BAND_HZ, Beat, Level, Reading, State
+from workbench.diagnosis.trend_reading import LOW_BAND_HZ, Beat, Level, Reading, State
 from workbench.diagnosis.trend_running import is_hum, most_rise, same_speed
 
 _ALERT = 2.0
@@ -142,7 +143,7 @@ class Baseline:
             return Level(value, centre, alert * min(allowance, 1.5))
         alert = allowance * centre * max(_ALERT * load, self._series[key].scatter_factor)
         danger = allowance * centre * _DANGER
-        if key in BEARING_LINES:
+        if key in PARTS:
             alert = max(alert, _ABOVE_NOISE * reading.floors[key], _FAINT * reading.band_rms)
             # A line rises from the noise early. It is dangerous once it dwarfs all that its band held before.
             danger = allowance * _ALERT * self.centre("band")
@@ -213,7 +214,7 @@ def fixed_levels(reading: Reading) -> dict[str, Level]:
     levels = {
         key: Level(reading.values[key], None, max(_PLAIN * reading.band_rms, 2 * _ABOVE_NOISE * floor))
         for key, floor in reading.floors.items()
-        if key in BEARING_LINES
+        if key in PARTS
     }
     if reading.zone_limits_mm_s:
         levels["velocity"] = Level(reading.values["velocity"], None, *reading.zone_limits_mm_s[1:])

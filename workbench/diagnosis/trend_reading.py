@@ -13,7 +13,6 @@ State = Literal["normal", "alert", "danger", "stopped"]
 RANK: dict[State | None, int] = {"danger": 0, "alert": 1, "stopped": 2, "normal": 3, None: 4}
 """Worst first. None is a point that has not been measured."""
 
-BEARING_LINES = ("outer_race", "inner_race", "ball", "cage")
 LOW_BAND_HZ = (10.0, 1000.0)
 INDICATORS = {
     "velocity": "Velocity",

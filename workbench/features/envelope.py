@@ -7,13 +7,12 @@ tell one bearing from another, and leaves the rhythm of the impacts, which tells
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.bearing import Bearing
+from workbench.core.bearing import PARTS, Bearing
 from workbench.core.recording import Channel, Samples
 from workbench.dsp.envelope import Band, Demodulator
 from workbench.dsp.peaks import over_noise
 from workbench.features.stateless import WindowFeatures
 
-_PARTS = ("outer_race", "inner_race", "ball", "cage")
 _BANDS = ((0.01, 0.45), (0.01, 0.12), (0.12, 0.28), (0.28, 0.45))
 """Fractions of the sample rate. Impacts may ring anywhere, and are clearest in the band that holds them."""
 _LOWEST_RING_HZ = 1200.0
@@ -67,13 +66,13 @@ class FaultLines(WindowFeatures):
 
     def _compute(self, windows: Samples) -> Samples:
         orders = (self.bearing or Bearing()).fault_orders()
-        known = np.array([part in orders for part in _PARTS])
-        rates_hz = np.array([orders.get(part, 1.0) for part in _PARTS]) * self.rpm / 60
+        known = np.array([part in orders for part in PARTS])
+        rates_hz = np.array([orders.get(part, 1.0) for part in PARTS]) * self.rpm / 60
         strengths = [comb_strengths(window, self.sample_rate_hz, rates_hz, _SLIP) for window in windows]
         return np.where(known, strengths, _NOISE)
 
     def _names(self) -> list[str]:
-        return [f"{part.replace('_', ' ')} lines (ln over noise)" for part in _PARTS]
+        return [f"{part.replace('_', ' ')} lines (ln over noise)" for part in PARTS]
 
 
 def _ladder(low: float, high: float) -> NDArray[np.float64]:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from workbench.core.bearing import ORDER_KEYS
 from workbench.core.recording import HEALTHY
 from workbench.files.problems import naming
 
@@ -82,7 +83,7 @@ def table_row(path: Path) -> dict[str, str] | None:
         "sample_rate_hz": str(record.rate_hz),
         "unit": "g",
         "rpm": "" if f"{own}RPM" in variables and len(set(inside)) == 1 else _NOMINAL_RPM[record.load_hp],
-        **dict(zip(("bpfo", "bpfi", "bsf", "ftf"), _ORDERS[record.end], strict=True)),
+        **dict(zip(ORDER_KEYS, _ORDERS[record.end], strict=True)),
         "fault": record.label,
         "load_hp": str(record.load_hp),
         "size_in": record.size and f"0.{record.size}",

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
+from workbench.core.bearing import ORDER_KEYS
 from workbench.core.progress import Progress
 from workbench.core.recording import Recording
 from workbench.files.cells import MISSING
@@ -103,10 +104,7 @@ def row_of(recording: Recording) -> Cells:
         "group": recording.group,
         "time": recording.time and recording.time.isoformat(),
         "baseline": baseline and baseline.path and baseline.path.absolute().as_posix(),
-        **{
-            key: recording.bearing and getattr(recording.bearing, key)
-            for key in ("bpfo", "bpfi", "bsf", "ftf")
-        },
+        **{key: recording.bearing and getattr(recording.bearing, key) for key in ORDER_KEYS},
         **vars(recording.machine),
     }
     texts = {key: "" if value is None else str(value) for key, value in values.items()}

@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
+from workbench.core.bearing import ORDER_KEYS
 from workbench.core.errors import WorkbenchError
 from workbench.files import limits
 from workbench.files.cells import (
@@ -29,7 +30,7 @@ from workbench.files.problems import naming, prefixed
 HEADER_ROWS = 50
 """The header is looked for in this many rows."""
 
-_NEVER_THOUSANDS = ("bpfo", "bpfi", "bsf", "ftf", "line_hz")
+_NEVER_THOUSANDS = (*ORDER_KEYS, "line_hz")
 _OFTEN_THOUSANDS = re.compile(r"rpm|rate|^fs$|samples")
 _SUMMARIES = ("total", "totals", "sum", "average", "mean")
 

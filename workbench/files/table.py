@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from unicodedata import normalize
 
-from workbench.core.bearing import Bearing
+from workbench.core.bearing import ORDER_KEYS, Bearing
 from workbench.core.errors import WorkbenchError
 from workbench.core.machine import Machine, Mounting
 from workbench.core.recording import HEALTHY
@@ -19,7 +19,8 @@ from workbench.files.sheet import Sheet, SheetRow, first_column_named, read_shee
 
 COLUMNS = (
     *("file", "label", "channel", "sample_rate_hz", "unit", "sensitivity_mv_per_g", "rpm"),
-    *("bpfo", "bpfi", "bsf", "ftf", "baseline", "time", "group", "power_kw", "mounting", "poles", "line_hz"),
+    *ORDER_KEYS,
+    *("baseline", "time", "group", "power_kw", "mounting", "poles", "line_hz"),
     "skip_samples",
 )
 
@@ -180,7 +181,7 @@ def parse_entry(row: SheetRow, folder: Path, defaults: ReadSettings) -> Entry:
         for key, value in stated.items()
         if getattr(defaults, key) not in (None, value)
     )
-    orders = [row.number(column) for column in ("bpfo", "bpfi", "bsf", "ftf")]
+    orders = [row.number(column) for column in ORDER_KEYS]
     time, machine, skip_samples = _time(row), parse_machine(row), row.number("skip_samples") or 0
     with naming(row.place):
         if not row.text("file"):

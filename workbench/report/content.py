@@ -110,11 +110,7 @@ def _settings(recording: Recording, diagnosis: Diagnosis) -> tuple[tuple[str, st
     unknown = "not stated"
     sensitivity = f", {channel.sensitivity_mv_per_g:g} mV/g" if channel.sensitivity_mv_per_g else ""
     speed = diagnosis.speed
-    orders = [
-        f"{key.upper()} {order:.4g}"
-        for key in ("bpfo", "bpfi", "bsf", "ftf")
-        if (order := getattr(bearing, key, None))
-    ]
+    orders = bearing.orders_text() if bearing else ""
     nameplate = (
         plate.power_kw and f"{plate.power_kw:g} kW",
         plate.mounting,
@@ -130,7 +126,7 @@ def _settings(recording: Recording, diagnosis: Diagnosis) -> tuple[tuple[str, st
             f"{speed.rpm:.0f} rpm" + (", from the spectrum" if speed.refined else "") if speed else unknown,
         ),
         ("Machine", ", ".join(str(each) for each in nameplate if each) or unknown),
-        ("Bearing", ", ".join(filter(None, [bearing.name if bearing else "", *orders])) or unknown),
+        ("Bearing", ", ".join(filter(None, [bearing.name if bearing else "", orders])) or unknown),
     )
 
 

@@ -5,11 +5,11 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.bearing import PARTS
 from workbench.core.machine import Machine
 from workbench.core.recording import Channel, Recording
 from workbench.simulate.motor import Motor
 
-PARTS = ("outer_race", "inner_race", "ball", "cage")
 PASSBAND = 0.47
 """The fraction of the sample rate above which the recorder's anti-alias filter passes nothing."""
 WANDER_HZ = 0.23

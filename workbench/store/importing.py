@@ -7,7 +7,7 @@ from sqlite3 import Connection
 
 from workbench import files
 from workbench.core import units
-from workbench.core.bearing import Bearing
+from workbench.core.bearing import ORDER_KEYS, Bearing
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress, silent
 from workbench.core.recording import Recording
@@ -36,7 +36,6 @@ _OTHER_NAMES = {
     "sample_rate_hz": ("sample_rate", "rate_hz"),
 }
 _NAMES = ("site", "machine")
-_ORDERS = ("bpfo", "bpfi", "bsf", "ftf")
 _OTHER_COLUMNS = (
     "mounting",
     "poles",
@@ -126,7 +125,7 @@ def _bearing(row: SheetRow, column: str, problem: Callable[[str], None]) -> Bear
     from workbench.diagnosis.catalogue import find_bearing
 
     name = row.text(column) or row.text("bearing")
-    bpfo, bpfi, bsf, ftf = (row.number(order) for order in _ORDERS)
+    bpfo, bpfi, bsf, ftf = (row.number(order) for order in ORDER_KEYS)
     if not row.text(column) and (bpfo or bpfi or bsf or ftf):
         return Bearing(bpfo, bpfi, bsf, ftf, name or "")
     try:
@@ -187,7 +186,7 @@ def import_machines(
     An empty cell leaves what is known as it is. `site` serves for rows that name none.
     """
     known = [name for key, others in _OTHER_NAMES.items() for name in (key, *others)] + [
-        *_ORDERS,
+        *ORDER_KEYS,
         *_OTHER_COLUMNS,
     ]
     sheet = read_sheet(path, known)

@@ -6,8 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from workbench.core.bearing import PARTS
 from workbench.core.progress import Progress
-from workbench.diagnosis.trend_reading import BEARING_LINES
 from workbench.gui.machines.link import link_of
 from workbench.gui.widgets.fields import Choice
 from workbench.gui.widgets.text import Notice, Text, em
@@ -68,7 +68,7 @@ class _SpectraView(QWidget):
             (title, kind) for kind, title in _KINDS.items() if has_velocity or kind != "velocity"
         )
         if not same_point and timeline.condition.state in ("alert", "danger"):
-            impacts = timeline.telling_indicators()[0] in (*BEARING_LINES, "impacts", "kurtosis")
+            impacts = timeline.telling_indicators()[0] in (*PARTS, "impacts", "kurtosis")
             self.kind.set_value("envelope" if impacts else "velocity" if has_velocity else "measured")
         self._refresh()
 
@@ -152,7 +152,7 @@ class Comparison(_SpectraView):
 
             front, behind = (load_recording(self._history, each.id) for each in pair)
             families = line_families(front.rpm, front.bearing, front.machine, 1000.0)
-            shown = {"envelope": BEARING_LINES[:3], "velocity": ("shaft",)}.get(kind, ())
+            shown = {"envelope": PARTS[:3], "velocity": ("shaft",)}.get(kind, ())
             found = [spectra(each, _COMPARED_LINES).get(kind) for each in (front, behind)]
             return found, {key: lines[:3] for key, lines in families.items() if key in shown}, front.rpm
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QVBoxLayout, QWidget
 
-from workbench.core.bearing import Bearing
+from workbench.core.bearing import ORDER_KEYS, Bearing
 from workbench.core.errors import WorkbenchError
 from workbench.diagnosis.catalogue import catalogue, import_bearings, save_bearing
 from workbench.gui.widgets.fields import Choice, NumberField
@@ -14,11 +14,6 @@ from workbench.gui.widgets.panels import Section
 from workbench.gui.widgets.text import Notice, Text, button, tooltip
 
 _OTHER = "other"
-_ORDERS = ("bpfo", "bpfi", "bsf", "ftf")
-
-
-def _orders_text(bearing: Bearing) -> str:
-    return ", ".join(f"{key.upper()} {order:.4g}" for key in _ORDERS if (order := getattr(bearing, key)))
 
 
 class BearingDialog(QDialog):
@@ -37,7 +32,7 @@ class BearingDialog(QDialog):
         self.ball_mm = shape.add("Ball diameter (mm)", NumberField(low=0.001))
         self.pitch_mm = shape.add("Pitch diameter (mm)", NumberField(low=0.001))
         self.angle_deg = shape.add("Contact angle (°)", NumberField("0", high=90))
-        self.orders = {key: orders.add(key.upper(), NumberField(low=0.001)) for key in _ORDERS}
+        self.orders = {key: orders.add(key.upper(), NumberField(low=0.001)) for key in ORDER_KEYS}
         orders.add("", Text("BSF is the ball's spin, not doubled.", "muted"))
         self.name = keep.add("Keep it as", QLineEdit())
         self.name.setPlaceholderText("a name, to have it in the list")
@@ -114,10 +109,10 @@ class BearingChoice(Choice):
             bearings, problem = [], str(error)
         if value is not None and value not in bearings:
             bearings.insert(0, value)
-        options = [(bearing.name or _orders_text(bearing), bearing) for bearing in bearings]
+        options = [(bearing.name or bearing.orders_text(), bearing) for bearing in bearings]
         self.set_options([("Unknown", None), *options, ("Geometry, orders or a table…", _OTHER)])
         super().set_value(value)
-        self.setToolTip(tooltip(problem or (_orders_text(value) if value else "")))
+        self.setToolTip(tooltip(problem or (value.orders_text() if value else "")))
 
     def _chosen(self, value: Bearing | str | None) -> None:
         previous = self._bearing
