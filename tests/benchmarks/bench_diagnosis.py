@@ -86,37 +86,41 @@ def beside_the_last_release():
             yield command_beside("`diagnose --dataset` on CWRU's 61 records", 3, 3, "--dataset", table)
 
 
-def write_troubled_hour(path):
+def write_troubled_hour(path, gains, tachometer):
     """A speed that swings by 8%, impacts that come and go every 50 s, and an unbalance every 70 s."""
     rng = np.random.default_rng(0)
-    with soundfile.SoundFile(path, "w", 25_600, 1, "FLOAT") as file:
+    with soundfile.SoundFile(path, "w", 25_600, len(gains) + tachometer, "FLOAT") as file:
         for minute in range(60):
             time_s = 60 * minute + np.arange(60 * 25_600) / 25_600
             turns = 24.7 * time_s + 12.7 * np.sin(2 * np.pi * time_s / 40)
             samples = (0.03 + 0.06 * (time_s % 70 < 15)) * np.sin(2 * np.pi * turns)
-            samples += 0.012 * np.sin(4 * np.pi * turns) + rng.normal(0, 0.03, len(turns))
+            samples += 0.012 * np.sin(4 * np.pi * turns)
             strikes = np.diff(np.floor(3.57 * turns), append=np.floor(3.57 * turns[-1])) * (time_s % 50 < 15)
-            file.write(samples + signal.lfilter([0.4, -0.4], [1, -0.99, 0.93], strikes))
+            samples += signal.lfilter([0.4, -0.4], [1, -0.99, 0.93], strikes)
+            sensors = [gain * samples + rng.normal(0, 0.03, len(turns)) for gain in gains]
+            file.write(np.column_stack(sensors + [0.9 * (turns % 1 < 0.1)] * tachometer))
 
 
-def troubled_hour():
+def troubled_hour(channels, gains, tachometer):
     with tempfile.TemporaryDirectory() as folder:
-        write_troubled_hour(path := Path(folder) / "hour.wav")
-        options = ("--unit", "g", "--rpm", 1480, "--bpfo", 3.57, "--json")
+        write_troubled_hour(path := Path(folder) / "hour.wav", gains, tachometer)
+        speed = ("--tachometer", len(gains) + 1) if tachometer else ("--rpm", 1480)
+        options = ("--unit", "g", *speed, "--bpfo", 3.57, "--json")
         start_s = time.perf_counter()
         printed = python(ROOT, "-c", COMMAND_AND_PEAK, "diagnose", path, *options).decode()
         taken_s = time.perf_counter() - start_s
     assert '"outer_race"' in printed
-    work = "`diagnose` on a WAV file of an hour, with a changing speed and 120 events"
+    work = f"`diagnose` on an hour of {channels}, with a changing speed and 120 events"
     yield within(work, taken_s, 3600 / 300)
-    times = 1024 * int(printed.split()[-1]) / (4 * 3600 * 25_600)
+    times = 1024 * int(printed.split()[-1]) / (4 * 3600 * 25_600 * (len(gains) + tachometer))
     yield Row("Peak memory of that whole process", f"{times:.2f}× its samples", "at most 2×", times <= 2)
 
 
 def run():
     yield from beside_the_last_release()
     if sys.platform == "linux":
-        yield from troubled_hour()
+        yield from troubled_hour("one channel", [1.0], tachometer=False)
+        yield from troubled_hour("three channels and a tachometer", [1.0, 0.7, 0.4], tachometer=True)
     recording = replace(simulate(MOTOR, 10, RATE_HZ), baseline=simulate(Motor(), 10, RATE_HZ, seed=1))
     channel = recording.channel
     assert diagnose(recording).findings[0].fault == "inner_race"

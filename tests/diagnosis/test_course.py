@@ -97,6 +97,20 @@ def test_a_first_look_is_only_for_long_records_and_never_healthy():
     assert "so far" in early.headline
 
 
+def test_sensors_that_feel_the_same_events_share_their_searches(monkeypatch):
+    monkeypatch.setattr("workbench.diagnosis.analysis._SECONDS_PER_SEARCH", 20.0)
+    rig = Rig(seconds=120)
+    events = sum(rig.between(start_s, start_s + 2) for start_s in range(30, 110, 4))
+    axes = {name: rig.sound() + rig.noise(0.03) * events for name in "xyz"}
+    alone, together = (Analysis(rig.recording(each)).rises for each in ({"x": axes["x"]}, axes))
+    assert len(alone) == 6
+    assert len(together) <= 1.5 * len(alone)
+
+    axes["z"] += rig.impacts(SKF_6205.bpfo, 0.2) * rig.between(115, 118)
+    (finding,) = diagnose(rig.recording(axes)).findings
+    assert (finding.fault, finding.channel) == ("outer_race", "z")
+
+
 def test_the_spectra_of_many_stretches_are_not_all_held(monkeypatch):
     rig = Rig(seconds=60)
     samples = rig.sound() + rig.line(1, 8) * rig.between(2, 12) + rig.noise(0.03) * rig.between(48)

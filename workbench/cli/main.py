@@ -16,6 +16,7 @@ from pathlib import Path
 from workbench import __version__
 from workbench.cli.output import describe, emit
 from workbench.core.errors import WorkbenchError
+from workbench.core.memory import reuse_freed_memory
 
 COMMANDS = {
     "info": "Say what a file holds",
@@ -60,8 +61,7 @@ def _run_command(name: str, arguments: Sequence[str]) -> int:
     # Imports make many objects and no garbage, and the system frees what is left at the end.
     gc.set_threshold(20_000)
     atexit.register(gc.freeze)
-    # Once glibc has freed a block this large, it reuses smaller ones and no longer maps each afresh.
-    bytes(30 << 20)
+    reuse_freed_memory()
     if name in _SMALL_MATRICES:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     command = import_module(f"workbench.cli.{name}")

@@ -165,12 +165,12 @@ class Analysis:
         duration_s = max(channel.duration_s for channel in self.vibrations)
         least = _RISE_WITHIN if usual.length_s > 0.9 * duration_s else _RISE_BEYOND
         most = math.ceil(duration_s / _SECONDS_PER_SEARCH)
-        rises = [
-            rise
-            for each in self.scans.values()
-            for symptom in each.levels
-            for rise in islice(each.rises(symptom, usual, least, self._longest_s), most)
-        ]
+        rises: list[Rise] = []
+        for each in self.scans.values():
+            for symptom in each.levels:
+                # A stretch is searched on every channel, so sensors that feel the same events share theirs.
+                searched = [rise.span for rise in rises]
+                rises += islice(each.rises(symptom, usual, least, self._longest_s, searched), most)
         kept: list[Rise] = []
         for rise in sorted(rises, key=lambda rise: -rise.times):
             taken = [usual, *(each.span for each in kept)]

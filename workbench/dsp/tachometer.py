@@ -1,6 +1,7 @@
 """The shaft's angle against time, from a channel of pulses or of rpm."""
 
 import re
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,7 @@ _SHORTEST_PERIOD = 4
 _SMOOTHED_TURNS = 7
 _KNOTS_PER_TURN = 8
 _RPM_READINGS_HZ = 20.0
+_CHUNK = 2**18
 _RUNNING_DOWN = 0.25
 """Where pulses cease under this share of the top speed, the shaft has stopped. Above it, they were lost."""
 
@@ -61,15 +63,27 @@ def _levels(samples: Samples) -> list[tuple[float, float]]:
     return [(float(np.median(lows)), float(np.median(highs))), (min(lows), max(highs))]
 
 
+def _changes(samples: Samples, zone: Callable[[Samples], NDArray]) -> NDArray[np.int_]:
+    """The samples that are in another zone than the one before."""
+    found = []
+    for first in range(0, len(samples), _CHUNK):
+        zones = zone(samples[first : first + _CHUNK + 1])
+        found.append(first + 1 + np.flatnonzero(zones[1:] != zones[:-1]))
+    return np.concatenate(found)
+
+
 def _rising_edges(samples: Samples, low: float, high: float) -> Values:
     """Where the signal passes half way, as it rises from its lowest third to its highest. In samples."""
     third, middle = (high - low) / 3, (low + high) / 2
-    zone = (samples > high - third).view(np.int8) - (samples < low + third).view(np.int8)
-    entries = np.append(0, 1 + np.flatnonzero(np.diff(zone)))
-    entries = entries[zone[entries] != 0]
-    tops = entries[1:][np.diff(zone[entries]) > 0]
-    above = samples > middle
-    crossings = 1 + np.flatnonzero(above[1:] & ~above[:-1])
+
+    def zone(values: Samples) -> NDArray[np.int8]:
+        return (values > high - third).view(np.int8) - (values < low + third).view(np.int8)
+
+    entries = np.append(0, _changes(samples, zone))
+    entries = entries[zone(samples[entries]) != 0]
+    tops = entries[1:][np.diff(zone(samples[entries])) > 0]
+    crossings = _changes(samples, lambda values: values > middle)
+    crossings = crossings[samples[crossings] > middle]
     after = crossings[np.searchsorted(crossings, tops, side="right") - 1]
     return after.astype(np.float64) - (samples[after] - middle) / (samples[after] - samples[after - 1])
 

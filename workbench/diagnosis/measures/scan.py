@@ -1,7 +1,7 @@
 """A cheap look at the whole length of a channel, block by block, which says where to search deeply."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from typing import Literal, NamedTuple
@@ -31,6 +31,8 @@ _LASTING: dict[Symptom, int] = {"velocity": 7, "level": 3, "impacts": 3}
 _SIGMAS = 5.0
 _PLAIN_RISE = 2.0
 """Steady running moves no level by this much, so a fault that does has a start."""
+_ABOUT_EQUAL = 1.1
+"""Two rises are of about one size if their decibels are within this ratio."""
 _QUIET = 0.1
 _COASTED = 0.4
 _CLICK = 10.0
@@ -117,8 +119,13 @@ class Scan:
         first = int(blocks[np.argmin(oddness[count:] - oddness[:-count])])
         return self._span(first, first + count)
 
-    def rises(self, symptom: Symptom, usual: Span, least: float, longest_s: float) -> Iterator[Rise]:
-        """Where a symptom is `least` times what it is in `usual` and beyond its own scatter, worst first."""
+    def rises(
+        self, symptom: Symptom, usual: Span, least: float, longest_s: float, searched: Sequence[Span] = ()
+    ) -> Iterator[Rise]:
+        """Where a symptom is `least` times what it is in `usual` and beyond its own scatter, worst first.
+
+        After the very worst, one in a span that is `searched` anyway goes before others of about its size.
+        """
         levels = self.levels[symptom]
         if not self._within(usual).any():
             return
@@ -133,7 +140,9 @@ class Scan:
             times[-2:] = np.maximum(times[-2:], 1.0 if knocked else at_end)
         excess = np.where(np.log(times) > _SIGMAS * scatter, times, 1.0).max(axis=1) * (self._runs >= 0)
         reach = max(1, int(longest_s / self.block_s) - 1)
-        while excess[top := int(excess.argmax())] >= least:
+        favoured = reduce(np.logical_or, map(self._within, searched), np.zeros(len(excess), bool))
+        ranks = excess
+        while excess[top := int(ranks.argmax())] >= least:
             apart = np.flatnonzero((excess < math.sqrt(excess[top])) | (self._runs != self._runs[top]))
             first, last = (
                 apart[apart < top].max(initial=-1) + 1,
@@ -143,6 +152,7 @@ class Scan:
             span = self._span(start, min(last, start + 2 * reach))
             yield Rise(span, self.channel, symptom, float(excess[top]))
             excess[first : last + 1] = 0
+            ranks = np.where(favoured & (excess >= least), excess**_ABOUT_EQUAL, excess)
 
     def onset_s(self, symptoms: tuple[Symptom, ...], span: Span) -> float:
         """When what shows in `span` began, or zero if it was there from the first."""
