@@ -1,4 +1,20 @@
-"""Unser's sum and difference texture features of a signal: Eq. 5–12 of the unbalance paper."""
+"""Unser's sum and difference texture features of a signal: Eq. 5–12 of the unbalance paper.
+
+Each pair of grey levels d apart gives a sum k and a difference l. Their histograms Ps and Pd are divided by
+the number of pairs, where the paper has the image's size, so that each sums to 1. μ is the mean of k.
+
+==================  ================================
+mean                μ / 2
+variance            ½ (Σ (k − μ)² Ps + Σ l² Pd)
+correlation         ½ (Σ (k − μ)² Ps − Σ l² Pd)
+contrast            Σ l² Pd
+homogeneity         Σ Pd / (1 + l²)
+energy              Σ Ps² · Σ Pd²
+entropy             −Σ Ps ln Ps − Σ Pd ln Pd
+cluster_shade       Σ (k − μ)³ Ps
+cluster_prominence  Σ (k − μ)⁴ Ps
+==================  ================================
+"""
 
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, Self

@@ -39,8 +39,8 @@ _LEAST_PERCENT = {
     "rotor_bar_sidebands": 0.2,
     "shaft_sidebands": 0.2,
 }
-"""What a sound motor's current may hold. A supply unbalanced by 1% gives 6 to 10% in the current (NEMA MG 1),
-IEEE 519 allows a distortion of 5%, and the rotor-bar grades begin at −54 dB."""
+"""What a sound motor's current may hold: the diagnosis's own limit of imbalance, the distortion of 5% that
+IEEE 519 allows, and the −54 dB at which the rotor-bar grades begin."""
 
 
 class Baseline:

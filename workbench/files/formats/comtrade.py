@@ -1,4 +1,7 @@
-"""COMTRADE (IEEE C37.111), as protection relays write it: one .cff file, or a .cfg beside its .dat."""
+"""COMTRADE (IEEE C37.111), as protection relays write it: one .cff file, or a .cfg beside its .dat.
+
+Of a record with several sample rates, the longest part is read.
+"""
 
 import re
 from dataclasses import replace

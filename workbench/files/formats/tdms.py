@@ -1,4 +1,8 @@
-"""National Instruments TDMS files."""
+"""National Instruments TDMS files.
+
+Captures more than 20 ms apart are parted by a gap. A channel whose scale cannot be applied is left out, and
+one whose rate, unit or scale changes within the file is refused.
+"""
 
 import logging
 import re

@@ -1,4 +1,7 @@
-"""Headers that state no rate or unit, but whose publishers document them."""
+"""Headers that state no rate or unit, but whose publishers document them.
+
+Fraunhofer's unbalance set is at 4096 Hz, and Klipper's accelerometer logs are in mm/s². Each gets a warning.
+"""
 
 from dataclasses import replace
 
