@@ -17,7 +17,7 @@ from workbench.gui.files.import_dialog import ImportDialog
 from workbench.gui.inspect import verdicts
 from workbench.gui.inspect.all_axes import AllAxesView
 from workbench.gui.widgets import dialogs
-from workbench.gui.widgets.recording_list import state_icon
+from workbench.gui.widgets.marks import mark
 from workbench.gui.window import MainWindow
 from workbench.plots.base import Plot
 from workbench.simulate import CURRENTS, TACHOMETER, THREE_AXES, Motor, Sweep, examples, simulate
@@ -144,10 +144,12 @@ def test_the_list_shows_each_state_and_a_label_needs_no_new_diagnosis(inspect, s
     monkeypatch.setattr(verdicts, "diagnose", lambda *_: pytest.fail("diagnosed again"))
     view.recordings.label_selected("pump")
     settle()
-    items = [view.recordings.tree.topLevelItem(row) for row in range(2)]
-    assert ["Healthy" in item.toolTip(0) for item in items] == [True, False]
-    assert "Outer-race" in items[1].toolTip(0)
-    assert len({state_icon(None).cacheKey(), *(item.icon(0).cacheKey() for item in items)}) == 3
+    items = [view.recordings.tree.model().index(row, 0) for row in range(2)]
+    tips = [item.data(Qt.ItemDataRole.ToolTipRole) for item in items]
+    assert ["Healthy" in tip for tip in tips] == [True, False]
+    assert "Outer-race" in tips[1]
+    icons = [item.data(Qt.ItemDataRole.DecorationRole) for item in items]
+    assert [icon.cacheKey() for icon in icons] == [mark("green").cacheKey(), mark("amber").cacheKey()]
 
 
 def test_the_layout_and_its_heights_are_remembered(inspect, window, qtbot):

@@ -59,7 +59,7 @@ def test_the_list_selects_labels_and_closes(shell, qtbot):
     qtbot.keyClick(view.tree, Qt.Key.Key_Down)
     view.label_selected("<b>bad</b>")
     assert (shell.work.current.name, shell.work.current.label) == ("outer-race", "<b>bad</b>")
-    assert view.tree.currentItem().text(1) == "<b>bad</b>"
+    assert view.tree.currentIndex().siblingAtColumn(1).data() == "<b>bad</b>"
     view.close_selected()
     assert [each.name for each in shell.work.recordings] == ["healthy"]
 
@@ -70,5 +70,5 @@ def test_long_names_are_cut_where_they_are_alike(shell, qtbot, pattern):
     qtbot.addWidget(view)
     shell.work.add(replace(recording, name=pattern.format(number)) for number in range(5))
     metrics, mode = view.fontMetrics(), view.tree.textElideMode()
-    shown = [view.tree.topLevelItem(row).text(0) for row in range(5)]
+    shown = [view.tree.model().index(row, 0).data() for row in range(5)]
     assert len({metrics.elidedText(name, mode, 110) for name in shown}) == 5

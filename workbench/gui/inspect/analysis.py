@@ -200,8 +200,8 @@ class Analysis(QWidget):
         recording = self.recording
         return (self.verdicts.of(recording) or self.verdicts.so_far(recording)) if recording else None
 
-    def _judged(self, recording: Recording) -> None:
-        self.recordings.show_state(recording)
+    def _judged(self) -> None:
+        self.recordings.show_states()
         if self.subject and self._outcome() is not self._said:
             self._present(self._with_verdict(self.subject))
 

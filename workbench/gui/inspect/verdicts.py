@@ -25,8 +25,8 @@ def _grounds(recording: Recording) -> Hashable:
 
 
 class Verdicts(QObject):
-    ready = Signal(object)
-    """There is an outcome, or a first look, for this recording."""
+    ready = Signal()
+    """There is a new outcome, or a first look."""
 
     def __init__(self, shell: Shell, parent: QObject) -> None:
         super().__init__(parent)
@@ -60,7 +60,7 @@ class Verdicts(QObject):
         self._so_far = so_far
         self._submit(_CURRENT, recording, title="Diagnosing")
         if so_far:
-            self.ready.emit(recording)
+            self.ready.emit()
 
     def set_awake(self, awake: bool) -> None:
         """The others are diagnosed only while their states can be seen."""
@@ -88,7 +88,7 @@ class Verdicts(QObject):
             self._outcomes[_grounds(recording)] = outcome
             if key == _CURRENT:
                 self._in_hand = None
-            self.ready.emit(recording)
+            self.ready.emit()
             self._go_on()
 
         self._jobs.submit(key, lambda progress: diagnose(recording, progress), take, take, title=title)

@@ -14,8 +14,8 @@ from workbench.acquire.feed import Signal
 from workbench.core.progress import Progress
 from workbench.core.recording import HEALTHY, Recording, Samples
 from workbench.gui.live.recurring import Recurring
+from workbench.gui.widgets.marks import class_icon
 from workbench.gui.widgets.panels import column, row
-from workbench.gui.widgets.recording_list import class_icon
 from workbench.gui.widgets.text import Notice, Text, em, paint_as_surface, tooltip
 from workbench.gui.workspace import Shell
 from workbench.plots.boundary import BoundaryPlot

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
 from workbench.diagnosis.assess import Colour
-from workbench.gui.machines.rows import LEVELS
 from workbench.gui.widgets.text import Button, Line, Tinted
+from workbench.gui.widgets.verdict import COLOUR_LEVELS
 
 
 class Banner(Tinted):
@@ -25,7 +25,7 @@ class Banner(Tinted):
         return button
 
     def say(self, colour: Colour, place: str, headline: str, detail: str) -> None:
-        self.set_level(LEVELS[colour])
+        self.set_level(COLOUR_LEVELS[colour])
         self.place.setText(place)
         self.headline.setText(headline)
         self.detail.setText(detail)

@@ -14,9 +14,10 @@ from workbench.core.progress import Progress
 from workbench.core.settings import ReadSettings
 from workbench.gui.machines.forms import Form, PlaceBoxes, own_sites, typed
 from workbench.gui.machines.link import link_of
-from workbench.gui.machines.rows import Rows, fit_columns, mark
 from workbench.gui.widgets.fields import Choice, NumberField
+from workbench.gui.widgets.marks import mark
 from workbench.gui.widgets.panels import row
+from workbench.gui.widgets.rows import Rows, fit_columns
 from workbench.gui.widgets.text import Text, button, em
 from workbench.gui.workspace import Shell
 from workbench.store.entries import Names, Node

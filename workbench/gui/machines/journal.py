@@ -3,7 +3,8 @@
 from PySide6.QtGui import QIcon
 
 from workbench.diagnosis.trend.reading import instant
-from workbench.gui.machines.rows import Rows, fit_columns, mark, state_word
+from workbench.gui.widgets.marks import mark, state_word
+from workbench.gui.widgets.rows import Rows, fit_columns
 from workbench.plots.theme import appearance
 from workbench.store.dates import moment
 from workbench.store.entries import Event

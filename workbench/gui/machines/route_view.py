@@ -9,8 +9,9 @@ from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from workbench.gui.machines.banner import Banner
-from workbench.gui.machines.rows import Rows, fit_columns, mark, state_word
+from workbench.gui.widgets.marks import mark, state_word
 from workbench.gui.widgets.panels import column
+from workbench.gui.widgets.rows import Rows, fit_columns
 from workbench.gui.widgets.tabs import TabBar
 from workbench.gui.widgets.text import button, em
 from workbench.plots.theme import appearance

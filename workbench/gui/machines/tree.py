@@ -6,7 +6,8 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QFont, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from workbench.gui.machines.rows import fit_columns, mark, state_word
+from workbench.gui.widgets.marks import mark, state_word
+from workbench.gui.widgets.rows import fit_columns
 from workbench.gui.widgets.text import em, tooltip
 from workbench.store.entries import Node
 from workbench.store.names import name_key

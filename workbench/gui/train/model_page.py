@@ -17,8 +17,8 @@ from workbench.gui.train.results import ResultTable, export_sheet, toolbar
 from workbench.gui.train.score_bar import percent
 from workbench.gui.train.trainer import Trainer
 from workbench.gui.train.waiting import Waiting
+from workbench.gui.widgets.marks import class_icon
 from workbench.gui.widgets.panels import column
-from workbench.gui.widgets.recording_list import class_icon
 from workbench.gui.widgets.text import Text, button
 from workbench.gui.workspace import Shell
 from workbench.plots.theme import BAD, WARNING

@@ -1,54 +1,28 @@
 """The open recordings, with their labels or their states."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
 
-from pyqtgraph import mkBrush, mkPen
-from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
-from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QInputDialog, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtCore import (
+    QItemSelectionModel,
+    QModelIndex,
+    QSize,
+    Qt,
+)
+from PySide6.QtGui import QAction, QIcon, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QInputDialog, QTreeView, QVBoxLayout, QWidget
 
 from workbench.core.recording import HEALTHY, Recording
-from workbench.diagnosis.assess import Assessment, Colour
+from workbench.diagnosis.assess import Assessment
+from workbench.gui.widgets.marks import class_icon, mark
 from workbench.gui.widgets.names import telling_names
 from workbench.gui.widgets.panels import row
-from workbench.gui.widgets.text import Text, button, em, level_colour, tooltip
-from workbench.gui.widgets.verdict import COLOUR_LEVELS, answer_line
+from workbench.gui.widgets.rows import Rows
+from workbench.gui.widgets.text import Text, button, em
+from workbench.gui.widgets.verdict import answer_line
 from workbench.gui.workspace import Shell
-from workbench.plots import theme
 
-
-def class_icon(label: str | None) -> QIcon:
-    return marker_icon(theme.class_style(label) if label else None)
-
-
-def marker_icon(style: theme.ClassStyle | None) -> QIcon:
-    """A marker in its colour; a ring for none."""
-    picture = QPixmap(32, 32)
-    picture.fill(Qt.GlobalColor.transparent)
-    with QPainter(picture) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(16, 16)
-        if style:
-            drawSymbol(painter, style.symbol, 22, mkPen(None), mkBrush(style.colour))
-        else:
-            drawSymbol(painter, "o", 18, mkPen(theme.SECOND, width=3), mkBrush(None))
-    icon = QIcon(picture)
-    icon.addPixmap(picture, QIcon.Mode.Selected)  # Or Qt tints it.
-    return icon
-
-
-def state_icon(assessment: Assessment | None) -> QIcon:
-    """A shape in the colour of the state; a ring while there is none."""
-    return _state_icon(assessment.colour if assessment else None)
-
-
-@cache
-def _state_icon(colour: Colour | None) -> QIcon:
-    shapes = {"green": "o", "amber": "t1", "red": "s", "grey": "d"}
-    return marker_icon(colour and theme.ClassStyle(level_colour(COLOUR_LEVELS[colour]), shapes[colour]))
+Assessed = Callable[[Recording], Assessment | None]
 
 
 def _details(recording: Recording, assessment: Assessment | None) -> str:
@@ -60,7 +34,7 @@ def _details(recording: Recording, assessment: Assessment | None) -> str:
         f"{recording.rpm:g} rpm" if recording.rpm is not None else "",
         "Simulated" if recording.simulated else "",
     ]
-    return tooltip("\n".join(filter(None, lines)))
+    return "\n".join(filter(None, lines))
 
 
 def _telling_cut(names: list[str], kept: int = 14) -> Qt.TextElideMode:
@@ -73,26 +47,45 @@ def _telling_cut(names: list[str], kept: int = 14) -> Qt.TextElideMode:
     return max(left_over, key=lambda mode: len(left_over[mode]))
 
 
+class _Tree(Rows[int]):
+    """An entry is a place among `recordings`."""
+
+    def __init__(self, assessed: Assessed | None) -> None:
+        super().__init__("Open recordings", ("Name", "Label"))
+        self.assessed = assessed
+        self.show_recordings(())
+
+    def show_recordings(self, recordings: Sequence[Recording]) -> None:
+        self.recordings, self.names = recordings, telling_names(recordings)
+        self.setTextElideMode(_telling_cut(self.names))
+        self.show_entries(range(len(recordings)))
+
+    def cells(self, entry: int) -> Sequence[str]:
+        return self.names[entry], self.recordings[entry].label or ""
+
+    def icon(self, entry: int) -> QIcon:
+        if self.assessed is None:
+            return class_icon(self.recordings[entry].label)
+        assessment = self.assessed(self.recordings[entry])
+        return mark(assessment.colour if assessment else None)
+
+    def details(self, entry: int) -> str:
+        recording = self.recordings[entry]
+        return _details(recording, self.assessed(recording) if self.assessed else None)
+
+
 class RecordingList(QWidget):
     """Shows `shell.work`'s recordings, and selects, labels and closes them.
 
     A row's marker is that of its class or, given `assessed`, that of its state.
     """
 
-    def __init__(
-        self, shell: Shell, assessed: Callable[[Recording], Assessment | None] | None = None
-    ) -> None:
+    def __init__(self, shell: Shell, assessed: Assessed | None = None) -> None:
         super().__init__()
-        self._assessed = assessed
         self._shell, self._work = shell, shell.work
-        self.tree = QTreeWidget()
-        self.tree.setAccessibleName("Open recordings")
-        self.tree.setColumnCount(2)
+        self.tree = _Tree(assessed)
         self.tree.setHeaderHidden(True)
-        self.tree.setRootIsDecorated(False)
-        self.tree.setUniformRowHeights(True)
-        self.tree.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
-        self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.tree.setSelectionMode(QTreeView.SelectionMode.ExtendedSelection)
         self.tree.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.tree.header().setStretchLastSection(False)
         self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
@@ -109,7 +102,7 @@ class RecordingList(QWidget):
         layout.setContentsMargins(10, 8, 10, 8)
         for widget in (self.heading, self.tree, self._hint, row(button("Open…", self._open), self._label)):
             layout.addWidget(widget)
-        self.tree.currentItemChanged.connect(self._picked)
+        self.tree.selectionModel().currentRowChanged.connect(self._picked)
         self._work.recordings_changed.connect(self._fill)
         self._work.current_changed.connect(self._follow)
         self._fill()
@@ -117,15 +110,12 @@ class RecordingList(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(em(self, 14), em(self, 16))
 
-    def show_state(self, recording: Recording) -> None:
-        """Take up a new assessment, on every row of those signals."""
-        for index, each in enumerate(self._work.recordings):
-            if each.channels == recording.channels and (item := self.tree.topLevelItem(index)):
-                self._describe(item, each)
+    def show_states(self) -> None:
+        """There is a new assessment."""
+        self.tree.viewport().update()
 
     def selected(self) -> list[Recording]:
-        rows = sorted(index.row() for index in self.tree.selectionModel().selectedRows())
-        return [self._work.recordings[each] for each in rows]
+        return [self.tree.recordings[each] for each in sorted(self.tree.chosen_entries())]
 
     def label_selected(self, label: str) -> None:
         self._work.replace({each: replace(each, label=label.strip() or None) for each in self.selected()})
@@ -147,20 +137,13 @@ class RecordingList(QWidget):
                 self.label_selected(label)
 
     def _fill(self) -> None:
-        recordings = self._work.recordings
-        icons = {label: class_icon(label) for label in {each.label for each in recordings}}
-        names = telling_names(recordings)
-        self.tree.setTextElideMode(_telling_cut(names))
+        recordings, metrics = self._work.recordings, self.fontMetrics()
         scrolled = self.tree.verticalScrollBar().value()
-        with QSignalBlocker(self.tree):
-            self.tree.clear()
-            for recording, name in zip(recordings, names, strict=True):
-                item = QTreeWidgetItem([name, recording.label or ""])
-                item.setIcon(0, icons[recording.label])
-                self._describe(item, recording)
-                self.tree.addTopLevelItem(item)
+        self.tree.show_recordings(recordings)
         self.tree.verticalScrollBar().setValue(scrolled)
-        self._name_width = self.fontMetrics().horizontalAdvance(max(names, key=len, default=""))
+        self._name_width = metrics.horizontalAdvance(max(self.tree.names, key=len, default=""))
+        labels = {each.label for each in recordings if each.label}
+        self._label_width = max(map(metrics.horizontalAdvance, labels), default=0)
         self._share_width()
         simulated = sum(each.simulated for each in recordings)
         self._hint.setText(
@@ -169,31 +152,24 @@ class RecordingList(QWidget):
         self._label.setEnabled(bool(recordings))
         self._follow()
 
-    def _describe(self, item: QTreeWidgetItem, recording: Recording) -> None:
-        assessment = self._assessed(recording) if self._assessed else None
-        item.setToolTip(0, _details(recording, assessment))
-        if self._assessed:
-            item.setIcon(0, state_icon(assessment))
-            item.setData(0, Qt.ItemDataRole.AccessibleDescriptionRole, assessment and assessment.urgency)
-
     def _share_width(self) -> None:
         """Beside states, the labels give way to the names."""
-        width = min(self.tree.sizeHintForColumn(1), em(self, 6.5))
-        crowded = self._assessed is not None and self._name_width + width + em(self, 4.5) > self.width()
-        self.tree.setColumnHidden(1, crowded or not any(each.label for each in self._work.recordings))
+        width = min(self._label_width + em(self, 0.6), em(self, 6.5))
+        crowded = self.tree.assessed is not None and self._name_width + width + em(self, 4.5) > self.width()
+        self.tree.setColumnHidden(1, crowded or not self._label_width)
         self.tree.setColumnWidth(1, width)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_width()
 
     def _follow(self) -> None:
-        if self._work.current is not None:
-            index = self.tree.model().index(self._work.recordings.index(self._work.current), 0)
-            if index.row() != self.tree.currentIndex().row():
+        if self._work.current in self.tree.recordings:
+            row = self.tree.recordings.index(self._work.current)
+            if row != self.tree.currentIndex().row():
                 flags = QItemSelectionModel.SelectionFlag
-                with QSignalBlocker(self.tree):
-                    self.tree.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
+                index = self.tree.model().index(row, 0)
+                self.tree.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
 
-    def _picked(self, item: QTreeWidgetItem | None) -> None:
-        if item is not None:
-            self._work.select(self._work.recordings[self.tree.indexOfTopLevelItem(item)])
+    def _picked(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self._work.select(self.tree.recordings[index.row()])

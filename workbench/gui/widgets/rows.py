@@ -1,4 +1,4 @@
-"""A table that words only the rows that are on screen, and the marks that give a state its colour."""
+"""A table that words only the rows that are on screen."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
@@ -8,34 +8,13 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QTreeView
 
-from workbench.diagnosis.assess import Assessment, Colour
-from workbench.gui.widgets.recording_list import marker_icon
 from workbench.gui.widgets.text import em, tooltip
-from workbench.gui.workspace import Level
-from workbench.plots import theme
-from workbench.plots.theme import ClassStyle, appearance
+from workbench.plots.theme import appearance
 
 Entry = TypeVar("Entry")
 Index = QModelIndex | QPersistentModelIndex
 
-LEVELS: dict[Colour, Level] = {"green": "good", "amber": "warning", "red": "error", "grey": "neutral"}
-_MARKS: dict[Colour, ClassStyle] = {
-    "green": ClassStyle(theme.GOOD, "o"),
-    "amber": ClassStyle(theme.WARNING, "t1"),
-    "red": ClassStyle(theme.BAD, "d"),
-    "grey": ClassStyle(theme.SECOND, "s"),
-}
 _ROOT = QModelIndex()
-
-
-@cache
-def mark(colour: Colour | None) -> QIcon:
-    """A ring for what has no state."""
-    return marker_icon(_MARKS[colour] if colour else None)
-
-
-def state_word(assessment: Assessment) -> str:
-    return "healthy" if assessment.colour == "green" else assessment.state
 
 
 def fit_columns(view: QTreeView, widest: Mapping[int, str]) -> None:
@@ -71,7 +50,10 @@ class _Model(QAbstractTableModel):
         if role == 0:
             return self.cells(index.row())[index.column()]
         if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip(self.cells(index.row())[index.column()])
+            details = self._view.details(self._view.entries[index.row()])
+            return tooltip(details or self.cells(index.row())[index.column()])
+        if role == Qt.ItemDataRole.AccessibleDescriptionRole:
+            return self._view.details(self._view.entries[index.row()])
         if role == Qt.ItemDataRole.DecorationRole and index.column() == self._view.marked_column:
             return self._view.icon(self._view.entries[index.row()])
         return None
@@ -99,6 +81,10 @@ class Rows(QTreeView, Generic[Entry]):
 
     def icon(self, entry: Entry) -> QIcon:
         raise NotImplementedError
+
+    def details(self, entry: Entry) -> str:
+        """For the row's tooltip and for screen readers, where there is more to say than its cells do."""
+        return ""
 
     def _reword(self) -> None:
         self._model.cells = cache(lambda row: self.cells(self.entries[row]))
