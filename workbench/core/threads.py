@@ -1,6 +1,7 @@
 """Spreading work that releases the GIL over the processor's cores."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +13,16 @@ Result = TypeVar("Result")
 CORES = min(8, os.cpu_count() or 1)
 
 _helper = ThreadPoolExecutor(1, "helper")
+_this_thread = threading.local()
+
+
+def work_alone() -> None:
+    """From now on this thread spreads no work. Beside other steady work, that would only crowd the cores."""
+    _this_thread.alone = True
+
+
+def _is_alone() -> bool:
+    return getattr(_this_thread, "alone", False)
 
 
 def thread_map(
@@ -24,7 +35,7 @@ def thread_map(
     items = list(items)
     # A few items all start at once. Otherwise the third of three would leave one of two cores idle.
     threads = min(len(items) if len(items) < 2 * CORES else CORES, most or len(items))
-    if threads < 2:
+    if threads < 2 or _is_alone():
         yield from map(function, items)
         return
     with ThreadPoolExecutor(threads) as pool:
@@ -33,6 +44,8 @@ def thread_map(
 
 def quick_map(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """Results in order, of work too brief to start threads for. A kept thread helps if it is free."""
+    if _is_alone():
+        return list(map(function, items))
     waiting, results = deque(enumerate(items)), {}
 
     def work(take: Callable[[], tuple[int, Item]]) -> None:

@@ -14,6 +14,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from workbench import dsp
+from workbench.core.memory import reuse_freed_memory
 from workbench.core.progress import Progress
 from workbench.gui import crash
 from workbench.gui.inspect.workspace import InspectWorkspace
@@ -30,7 +31,8 @@ def share_interpreter() -> GarbageCollector:
     Every repaint waits for the GIL many times, so a job must hand it over sooner than Python's usual
     5 ms. Qt aborts if a job's thread collects a widget, so only the GUI thread collects garbage.
     """
-    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0003)  # Windows waits whole milliseconds.
+    reuse_freed_memory()
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.00005)  # Windows waits whole milliseconds.
     return GarbageCollector(interval=0.25)
 
 
@@ -41,9 +43,14 @@ def _load_inspect(progress: Progress) -> None:
 
 
 def _load_workspaces(progress: Progress) -> None:
+    from workbench.gui.train.pages import TITLES, page_class
+
     for name in WORKSPACES:
         progress(0.0, "Starting")
         workspace_class(name)
+    for page in TITLES:
+        progress(0.0, "Starting")
+        page_class(page)
 
 
 def _load_kernels(progress: Progress) -> None:

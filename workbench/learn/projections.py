@@ -43,7 +43,10 @@ class Components:
         sample = features[spread_evenly(np.arange(len(features)), _MOST_WINDOWS)].astype(np.float32)
         scaler = Scaler.learn([sample], [False])
         scaled = scaler.transform(sample)
-        _, sizes, directions = randomized_svd(scaled, min(count, *scaled.shape), random_state=0)
+        # SciPy's LU, the default between iterations, would hold the GIL.
+        _, sizes, directions = randomized_svd(
+            scaled, min(count, *scaled.shape), power_iteration_normalizer="QR", random_state=0
+        )
         missing = (0, max(0, 2 - len(sizes)))
         weights = np.pad(directions.T / scaler.scale_[:, None], ((0, 0), missing))
         return cls(scaler.mean_, weights, np.pad(sizes**2 / (np.vdot(scaled, scaled) or 1), missing))

@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.threads import work_alone
 
 LONGEST_REST_S = 5.0
 """A first run also loads and compiles, which must not hold up the second for long."""
@@ -20,12 +21,12 @@ def _timed(work: Callable[[], Any]) -> tuple[Any, float]:
 class Recurring:
     """It runs at most every `every_s`, and less often if it would take more than `share` of a core.
 
-    Unlike a job it keeps one thread. Starting a thread makes the window wait, and the allocator keeps
-    each new thread's peak of memory.
+    Unlike a job it keeps one thread, and uses no other. Starting a thread makes the window wait, and
+    several of them would leave no core to paint on.
     """
 
     def __init__(self, name: str, every_s: float, share: float) -> None:
-        self._worker = ThreadPoolExecutor(1, name)
+        self._worker = ThreadPoolExecutor(1, name, work_alone)
         self._every_s, self._share = every_s, share
         self._future: Future | None = None
         self.restart()

@@ -23,7 +23,7 @@ TITLES: dict[PageName, str] = {
 }
 
 
-def _page_class(name: PageName) -> type[Page]:
+def page_class(name: PageName) -> type[Page]:
     match name:
         case "boundary":
             from workbench.gui.train.boundary_page import BoundaryPage
@@ -92,7 +92,7 @@ class Pages(Tabs):
 
     def page(self, name: PageName) -> Page:
         if name not in self.built:
-            page = self.built[name] = _page_class(name)(self._shell, self._trainer)
+            page = self.built[name] = page_class(name)(self._shell, self._trainer)
             self.widget(list(TITLES).index(name)).layout().addWidget(page)  # type: ignore[union-attr]
             page.page_asked.connect(self.show_page)
             page.show()
