@@ -101,7 +101,7 @@ def _zone(velocity_mm_s: float, limits: Limits) -> str:
 
 
 def _low_hz(rpm: float | None) -> float:
-    """10 Hz, or 2 Hz below 600 rpm. In between, the edge keeps clear of the line at shaft speed."""
+    """10 Hz, or 2 Hz below 600 rpm less its slip. In between, the edge keeps clear of the shaft's line."""
     if not rpm:
         return 10.0
     return 2.0 if rpm < 590 else min(10.0, round(0.8 * rpm / 60))

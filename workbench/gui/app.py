@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication
 from workbench import dsp
 from workbench.core.memory import reuse_freed_memory
 from workbench.core.progress import Progress
+from workbench.core.threads import CORES
 from workbench.gui import crash
 from workbench.gui.inspect.workspace import InspectWorkspace
 from workbench.gui.pages import workspace_class
@@ -38,12 +39,18 @@ def share_interpreter() -> GarbageCollector:
 
 def _load_inspect(progress: Progress) -> None:
     """Import now, in a job, what a first recording would otherwise wait for on the GUI thread."""
+    from threadpoolctl import threadpool_limits
+
     from workbench.gui.files import loading  # noqa: F401
     from workbench.gui.inspect import analysis  # noqa: F401
+
+    # BLAS threads spin between calls, and SciPy waits for its own with the GIL held. Leave the window a core.
+    threadpool_limits(max(1, CORES - 1), "blas")
 
 
 def _load_workspaces(progress: Progress) -> None:
     from workbench.gui.train.pages import TITLES, page_class
+    from workbench.learn.explore import preview, stages  # noqa: F401
 
     for name in WORKSPACES:
         progress(0.0, "Starting")

@@ -1,6 +1,6 @@
 """What every plot has: the theme, plain-text titles, keyboard control, a read-out and export."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
 from typing import Any
@@ -64,7 +64,7 @@ class Plot(pg.PlotWidget):
         theme: Theme | None = None,
         parent: QWidget | None = None,
     ) -> None:
-        self._stale = False
+        self._put_off: dict[Callable[[], None], None] = {}
         axes = {side: Axis(side) for side in ("left", "bottom", "top", "right")}
         super().__init__(parent, enableMenu=False, axisItems=axes)
         self.item: pg.PlotItem = self.getPlotItem()
@@ -87,7 +87,7 @@ class Plot(pg.PlotWidget):
         # Left until it is painted, as pyqtgraph leaves it, a new range makes the plot paint twice.
         self.view.sigRangeChanged.connect(lambda view, *_: view.updateMatrix())
         appearance.changed.connect(self._theme_changed)
-        appearance.display_changed.connect(self.show_units)
+        appearance.display_changed.connect(self._units_changed)
         self._style_frame()
 
     @property
@@ -190,8 +190,7 @@ class Plot(pg.PlotWidget):
     def paint_into(self, painter: QPainter, target: QRectF, size: QSize | None = None) -> None:
         """Draw on a page or a picture, laid out for `size` pixels if given. Needs no visible window."""
         size_before = self.size()
-        if self._stale:
-            self._take_theme()
+        self._catch_up()
         self.resize(size or size_before)
         self.grab()  # Axes find the room for their numbers only when painted.
         self.item.layout.activate()
@@ -212,18 +211,27 @@ class Plot(pg.PlotWidget):
         return QSize(420, 240)
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._stale:
-            self._take_theme()
+        self._catch_up()
         super().showEvent(event)
 
     def _theme_changed(self) -> None:
-        """A hidden plot waits until it is shown, so that a change of theme costs only what is seen."""
-        self._stale = True
+        self._once_shown(self._take_theme)
+
+    def _units_changed(self) -> None:
+        self._once_shown(self.show_units)
+
+    def _once_shown(self, change: Callable[[], None]) -> None:
+        """A hidden plot waits, so that a change to all plots costs only what is seen."""
+        self._put_off[change] = None
         if self.isVisible():
-            self._take_theme()
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        changes, self._put_off = self._put_off, {}
+        for change in changes:
+            change()
 
     def _take_theme(self) -> None:
-        self._stale = False
         self._style_frame()
         self.restyle()
 
