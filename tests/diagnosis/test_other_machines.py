@@ -238,3 +238,24 @@ def test_a_row_at_the_cages_rate_with_no_impacts_in_it_is_no_cage():
     beat = replace(knock, modulation=replace(knock.modulation, impulsiveness=-0.2))
     half = replace(knock, depths=np.array([0.2, 1.9, 0.1, 1.8]))
     assert [[each.part for each in blame([x], rates)] for x in (knock, beat, half)] == [["cage"], [], []]
+
+
+@pytest.mark.parametrize("order", [6, 8, 12])
+def test_impacts_on_a_whole_order_that_no_stated_part_has_are_not_healthy(order):
+    rig = Rig()
+    diagnosis = diagnose(rig.recording(rig.sound() + rig.impacts(order, 0.08)))
+    assert (diagnosis.verdict, diagnosis.doubts[0].values["order"]) == (
+        "inconclusive",
+        pytest.approx(order, rel=0.005),
+    )
+
+
+@pytest.mark.parametrize(
+    ("order", "verdict"), [(1, "healthy"), (0.94, "inconclusive"), (1.07, "inconclusive")]
+)
+def test_a_swell_beside_the_shafts_speed_puts_that_speed_in_doubt(order, verdict):
+    rig = Rig()
+    swell = 1 + 0.5 * np.cos(np.pi * order * rig.turns) ** 16
+    diagnosis = diagnose(rig.recording(rig.sound(noise_g=0) + rig.noise(0.02) * swell))
+    assert diagnosis.verdict == verdict
+    assert ("speed may be wrong" in diagnosis.headline) == (order != 1)

@@ -127,3 +127,11 @@ def test_a_nameplate_speed_on_an_inverter_leaves_no_damage_healthy_and_seldom_mi
     counts = tally(replace(each, rpm=1.5 * each.rpm) for each in records("mfpt") if each.label != "healthy")
     assert counts["missed"] == 0
     assert counts["wrong"] <= 1
+
+
+@pytest.mark.parametrize("times", [0.92, 1.05, 1.08])
+def test_a_speed_that_another_line_seems_to_confirm_leaves_no_damage_healthy(records, times):
+    damaged = [each for each in records("cwru") if each.label != "healthy"]
+    damaged += [each for each in records("ims")[:-2] if int(each.columns["snapshot"]) >= 600]
+    verdicts = {blind(replace(each, rpm=times * each.rpm)).verdict for each in damaged}
+    assert verdicts == {"fault", "inconclusive"}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from workbench.diagnosis.measures.trains import DAMAGE_DEPTH, Train
+from workbench.diagnosis.measures.trains import DAMAGE_DEPTH, HARMONICS, Train
 from workbench.diagnosis.overlays import line_name
 from workbench.diagnosis.result import Doubt
 from workbench.diagnosis.rules.bearing.sources import SIDEBANDS, SLIP, Rates, is_hum
@@ -16,6 +16,8 @@ _SOLE_DEPTH = 2.2
 _SECOND_DEPTH = 0.7
 """The second race counts from this depth, however deep the first."""
 _FAINT_DEPTH, _FAINT_CAGE_DEPTH = 0.2, 0.3
+_NEARLY_DEPTH = 0.4
+"""A whole row of harmonics rules out "healthy" from this depth, whatever its rate."""
 _EVEN = 0.75
 """Four harmonics that are this alike come of brief knocks, however faint."""
 _SHARP, _RATTLING = 0.6, 0.5
@@ -25,10 +27,13 @@ _LOWEST_BALL_ORDER, _LOWEST_INNER_ORDER = 3.8, 4.2
 """Those of a bearing with seven balls, of a quarter and a fifth of its pitch diameter."""
 _CAGE_ORDERS = (0.36, 0.38, 0.4, 0.42, 0.44, 0.46)
 _PLAIN_SIDEBANDS = 0.3
+_BESIDE_SHAFT = 0.12
+"""Further from shaft speed lie the second and third harmonics of a cage."""
 
 _AT = "{rate_hz} ({order:.2f}×)"
 _FIT = f"Envelope lines at {_AT} fit {{line}}"
 _UNCLEAR = f"Something strikes at {_AT}, and its source is not clear."
+_OFF_SPEED = f"Something repeats at {_AT}, just off the shaft's speed, so that speed may be wrong."
 _MIMICKED = _FIT + ", but cannot be told from {mimic}."
 _CAUSED = _FIT + ", but other impacts may be their cause."
 FAINT = _FIT + ", but are too faint to call damage."
@@ -181,6 +186,29 @@ def carried_by_cage(trains: Sequence[Train], rates: Rates) -> Train | None:
     return train if swells and plain and train.sharpness < _SHARP and not rates.mimic(train, trains) else None
 
 
+def _strikes_unexplained(train: Train, trains: Sequence[Train], rates: Rates) -> bool:
+    """Whether impacts that fit no stated part may still be a bearing's.
+
+    A slower shaft that is not stated, or a wrong speed, puts them at any order. That may be a whole one,
+    where a cage's line was taken for the shaft's.
+    """
+    mimic, passing, hum = rates.mimic(train, trains), _passing(train, rates), is_hum(train, trains)
+    if not passing or hum:
+        return train.damaging and not mimic and (passing or not hum)
+    stated = mimic and (rates.other_part(train.rate_hz, SLIP, train) or rates.on_supply(train.rate_hz))
+    return not stated and (train.damaging or (train.harmonics == HARMONICS and train.depth >= _NEARLY_DEPTH))
+
+
+def _belies_speed(train: Train, trains: Sequence[Train], rates: Rates) -> bool:
+    """Whether it is the true turning of a shaft whose speed was read from another line."""
+    off = abs(rates.order(train.rate_hz) - 1)
+    beside = max(SLIP, rates.order(rates.resolution_hz)) < off < _BESIDE_SHAFT
+    if not beside or rates.running.profile or not rates.speed.refined or rates.mimic(train, trains):
+        return False
+    on_shaft = (x for x in trains if abs(rates.order(x.rate_hz) - 1) <= SLIP)
+    return train.harmonics >= 3 and train.depth > max([_FAINT_CAGE_DEPTH, *(x.depth for x in on_shaft)])
+
+
 def doubt_about(train: Train, trains: Sequence[Train], rates: Rates) -> Doubt | None:
     """What to say of a train that blames nothing, if it rules out "healthy"."""
     # Sound cages swell, which gives no row of even harmonics.
@@ -191,10 +219,11 @@ def doubt_about(train: Train, trains: Sequence[Train], rates: Rates) -> Doubt | 
     anywhere = not (rates.known and rates.speed.refined) and _passing(train, rates)
     if not parts and anywhere and not (mimic and is_hum(train, trains)):
         parts = ["a bearing"]
-    if not parts:
-        # A slower shaft that is not stated, or a wrong speed, puts a bearing's impacts at any order.
-        strikes = _passing(train, rates) or not is_hum(train, trains)
-        words = _UNCLEAR if not mimic and train.damaging and strikes else None
+    words: str | None
+    if not parts and _strikes_unexplained(train, trains, rates):
+        words = _UNCLEAR
+    elif not parts:
+        words = _OFF_SPEED if _belies_speed(train, trains, rates) else None
     elif mimic:
         words = _MIMICKED if train.damaging else None
     elif train.damaging:
