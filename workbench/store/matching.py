@@ -18,6 +18,8 @@ _PARTS = frozenset(("motor", "fan", "pump", "gearbox", "blower", "compressor"))
 _AXES = frozenset("xyz")
 _CONTAINERS = re.compile(r"old|new|raw|data|archive|exports?|recordings?|waveforms?|csv|wav", re.IGNORECASE)
 """Folders that only sort a point's files."""
+_COPY = re.compile(r"( ?\(\d+\)|( -)? copy( \d+)?)+$", re.IGNORECASE)
+"""What a browser or a file manager adds to a name that is taken."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Trail:
     def of(cls, folder: Path, file: str) -> "Trail":
         path = PurePosixPath(file.removesuffix(".gz"))
         name = path.name if path.suffix[1:].isdigit() else path.stem
+        # "Bearing (2)" may be a point of its own, but a machine has only one drive end.
+        name = _COPY.sub("", name) if end_named(name) else name
         folders, stem = undated_pieces(path.parent.as_posix()), undated_pieces(name)
         folders = [each for each in folders if not _CONTAINERS.fullmatch(each)]
         folders = [each for each in folders[:-2] if not re.fullmatch(r"20\d\d", each)] + folders[-2:]
