@@ -43,9 +43,12 @@ def test_markers_have_the_state_of_the_trend_that_is_drawn(plot, timeline):
     assert counts(plot) == {"normal": 6}
 
 
-def test_it_follows_the_users_units(plot, timeline):
+@pytest.mark.parametrize("in_view", [True, False])
+def test_it_follows_the_users_units(plot, timeline, in_view):
     plot.show_trend(timeline, "velocity")
+    plot.setVisible(in_view)
     appearance.set_display(Display("imperial"))
+    plot.show()
     assert plot.y_label == "in/s rms"
     assert plot.curves["value"].yData[-1] == pytest.approx(12 / 25.4)
     assert plot.table()[1][-1][1:3] == ("danger", pytest.approx(12 / 25.4))

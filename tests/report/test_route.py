@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from tests.diagnosis.cases import recording_of
+from tests.diagnosis.signals import Rig
 from tests.diagnosis.test_diagnose import running, sine
 from tests.report.pages import page_texts, pixels
 from tests.store.histories import FAILING, day, filled, new_point, recorded, tree
@@ -261,3 +262,11 @@ def test_the_spreadsheet_has_a_row_for_every_channel_in_the_units_chosen(history
         assert rows[name].text("velocity_unit") == "in/s rms"
     assert any(float(row.text("rotor_bar_sidebands") or 0) == pytest.approx(2, 0.2) for row in rows.values())
     assert "mesh:" in (tmp_path / "a.csv").read_text(encoding="utf-8").partition("\n")[0]
+
+
+def test_lines_that_leave_it_in_doubt_are_marked():
+    rig = Rig()
+    spectra = recording_chapter(rig.recording(rig.sound() + rig.impacts(8, 0.08))).points[0].evidence.spectra
+    (marked,) = (each for each in spectra if each.found)
+    assert marked.band is not None
+    assert marked.found[0].frequency_hz == pytest.approx(8 * rig.rpm / 60, rel=0.005)

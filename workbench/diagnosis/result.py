@@ -253,6 +253,13 @@ class Diagnosis:
         summary = self.summary()
         return summary.title if self.findings else wording.headline(summary.title, summary.reason)
 
+    def doubtful_lines(self, channel: str) -> tuple[Line, ...]:
+        """The lines in the envelope of `band` for which it cannot tell, if they are in that channel."""
+        doubt = self.doubts[0] if self.doubts and not self.findings else None
+        if not (doubt and doubt.band and doubt.channel == channel and "rate_hz" in doubt.values):
+            return ()
+        return tuple(Line(k * doubt.values["rate_hz"], "?" if k == 1 else f"{k}×?") for k in (1, 2, 3, 4))
+
     def _where(self, channel: str) -> str:
         return f" It shows most in “{channel}”." if channel and len(self.channels) > 1 else ""
 

@@ -45,7 +45,8 @@ class ConfusionPlot(CellPlot):
         if (max(map(metrics.horizontalAdvance, columns)) + 6) * (
             len(labels) + 2
         ) > self.width() - 2 * metrics.height():
-            columns = [*map(str, range(1, len(labels) + 1)), "R %"]
+            roomy = metrics.horizontalAdvance("Recall") * (len(labels) + 1) < self.width() - room
+            columns = [*map(str, range(1, len(labels) + 1)), "Recall" if roomy else "R %"]
             rows = [f"{name}  {number}" for name, number in zip(rows, columns, strict=False)]
         texts = np.where((counts > 0) | (len(labels) < 4), counts.astype(str), "").tolist()
         classes = self.scores.classes

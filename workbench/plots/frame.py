@@ -230,7 +230,8 @@ class Axis(pg.AxisItem):
         taken = self.beside.geometry().width() if self.beside and self.beside.isVisible() else 0
         room, name = height + line if self._upright else width - taken, self.name
         if metrics.horizontalAdvance(name) > room:
-            name = name.partition(" (")[2].removesuffix(")") or name
+            quantity, _, unit = name.removesuffix(")").partition(" (")
+            name = quantity if "% of " in unit else unit or name  # A share of variance is no unit.
         if self._upright:
             painter.rotate(-90)
             box = QRectF(-height, 0 if self.orientation == "left" else width - line, height, line)

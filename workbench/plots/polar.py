@@ -95,8 +95,16 @@ class _Grid(ViewItem):
             write(f"{angle}°", at(reach * np.exp(1j * math.radians(angle))))
         for radius in radii[::-1][:: 1 if self.step * per_unit > 1.6 * type_size else 2]:
             write(f"{radius:g}", at(radius * np.exp(0.25j * np.pi)))
-        for spot in self._plot.spots:
-            end, spread = at(spot.value * self.factor), spot.scatter * self.factor * per_unit
+        spots = [(spot, at(spot.value * self.factor)) for spot in self._plot.spots]
+        for spot, end in spots:  # The names come first, so that none hides a spot.
+            angle_deg = np.angle(spot.value, deg=True) % 360
+            reading = f": {abs(spot.value) * self.factor:.3g} at {angle_deg:.0f}°" if spot.stem else ""
+            outward = QPointF(0, type_size * (0.9 if end.y() > centre.y() else -0.9))
+            crowded = any((end + outward - other).manhattanLength() < 0.8 * type_size for _, other in spots)
+            painter.setPen(QColor(spot.colour))
+            write(spot.name + reading, end - outward if crowded else end + outward)
+        for spot, end in spots:
+            spread = spot.scatter * self.factor * per_unit
             painter.setPen(pg.mkPen(spot.colour, width=2))
             if spot.stem:
                 painter.drawLine(centre, end)
@@ -105,9 +113,6 @@ class _Grid(ViewItem):
             painter.drawEllipse(end, spread, spread)
             painter.setBrush(QColor(spot.colour))
             painter.drawEllipse(end, 3.5, 3.5)
-            angle_deg = np.angle(spot.value, deg=True) % 360
-            reading = f": {abs(spot.value) * self.factor:.3g} at {angle_deg:.0f}°" if spot.stem else ""
-            write(spot.name + reading, end + QPointF(0, type_size * (0.9 if end.y() > centre.y() else -0.9)))
 
 
 class PolarPlot(Plot):

@@ -47,11 +47,11 @@ class Disc:
 
 def _discs(area: QRectF, captions: list[list[str]], line: float, clockwise: bool) -> list[Disc]:
     """Side by side or one above another, whichever leaves them larger inside their lettering."""
-    count, below = len(captions), (1.6 + max(map(len, captions))) * line
+    count, below = len(captions), (2.2 + max(map(len, captions))) * line
 
     def radius(columns: int) -> float:
         return (
-            min(area.width() / columns - 5.2 * line, area.height() * columns / count - 2 * line - below) / 2
+            min(area.width() / columns - 5.8 * line, area.height() * columns / count - 2 * line - below) / 2
         )
 
     columns = max((1, count), key=radius)
@@ -92,28 +92,42 @@ class _Drawing(ViewItem):
         for plane, disc in zip(self._plot.rotor.planes, self._plot.discs(), strict=True):
             self._paint_rotor(painter, disc)
             self._paint_weights(painter, disc, plane)
+            self._paint_numbers(painter, disc)
+
+    def _positions_deg(self) -> list[float]:
+        placing = self._plot.rotor.placing
+        count = placing.positions or 0
+        return [placing.first_deg + 360 * index / count for index in range(count)]
+
+    def _paint_numbers(self, painter: QPainter, disc: Disc) -> None:
+        """Over the weights' spokes, since a weight's number is the one that is wanted."""
+        theme, angles_deg, height = self._plot.theme, self._positions_deg(), painter.fontMetrics().height()
+        line = height / disc.radius
+        numbered = max(1.0, min(_MOST_NUMBERED, 4 * (1 / line - 1.2)))
+        for index in range(0, len(angles_deg), math.ceil(len(angles_deg) / numbered) or 1):
+            place = disc.at(angles_deg[index], 1 - 1.2 * line)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.panel))
+            painter.drawEllipse(place, height / 2, height / 2)
+            _write(painter, str(index + 1), place, theme.muted)
 
     def _paint_rotor(self, painter: QPainter, disc: Disc) -> None:
-        theme, placing = self._plot.theme, self._plot.rotor.placing
+        theme = self._plot.theme
         line = painter.fontMetrics().height() / disc.radius
         painter.setPen(pg.mkPen(theme.muted, width=1.5))
         painter.setBrush(QColor(theme.panel))
         painter.drawEllipse(disc.centre, disc.radius, disc.radius)
-        count, numbered = placing.positions or 0, max(1.0, min(_MOST_NUMBERED, 4 * (1 / line - 1.1)))
-        for index in range(count):
-            angle_deg = placing.first_deg + 360 * index / count
-            painter.setPen(QColor(theme.border))
+        painter.setPen(QColor(theme.border))
+        for angle_deg in self._positions_deg():
             painter.drawLine(disc.centre, disc.at(angle_deg))
-            if index % math.ceil(count / numbered) == 0:
-                _write(painter, str(index + 1), disc.at(angle_deg, 1 - 1.1 * line), theme.muted)
         for angle_deg in range(0, 360, 30):
             painter.setPen(QColor(theme.muted))
             painter.drawLine(disc.at(angle_deg), disc.at(angle_deg, 1 - 0.3 * line))
-        for angle_deg, gap in ((90, 1.3), (180, 0.9), (270, 1.3)):
+        for angle_deg, gap in ((90, 1.45), (180, 1.0), (270, 1.7)):
             _write(painter, f"{angle_deg}°", disc.at(angle_deg, 1 + gap * line), theme.muted)
         painter.setPen(pg.mkPen(theme.text, width=4))
         painter.drawLine(disc.at(0, 1 - 0.5 * line), disc.at(0, 1 + 0.25 * line))
-        _write(painter, "mark 0°", disc.at(0, 1 + 0.9 * line), theme.text)
+        _write(painter, "mark 0°", disc.at(0, 1 + line), theme.text)
         painter.setPen(QColor(theme.muted))
         painter.setBrush(QColor(theme.border))
         painter.drawEllipse(disc.centre, 0.12 * disc.radius, 0.12 * disc.radius)
@@ -134,7 +148,7 @@ class _Drawing(ViewItem):
                 painter.setBrush(QColor(theme.background if piece.removed else colour))
                 painter.drawEllipse(place, 0.42 * line, 0.42 * line)
         for row, text in enumerate(self._plot.caption(plane)):
-            _write(painter, text, disc.centre + QPointF(0, disc.radius + (1.9 + row) * line), theme.text)
+            _write(painter, text, disc.centre + QPointF(0, disc.radius + (2 + row) * line), theme.text)
 
 
 class RotorPlot(Plot):

@@ -1,6 +1,6 @@
 """What a report shows of one recording: the spectra that its diagnosis read, with their lines named."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -78,9 +78,9 @@ def _spectrum(channel: ChannelAnalysis, band: Band | None, top_hz: float) -> Spe
     return _between(whole, min(LOW_BAND_HZ[0], 0.3 * slowest_hz), top_hz)
 
 
-def _marked(channel: ChannelAnalysis, band: Band | None, findings: Sequence[Finding]) -> MarkedSpectrum:
+def _marked(channel: ChannelAnalysis, band: Band | None, found: tuple[Line, ...]) -> MarkedSpectrum:
     """The view closes in on the findings' lines and on whatever else is strong."""
-    running, found = channel.running, tuple(line for each in findings for line in each.lines)
+    running = channel.running
     rpm = running.rival_rpm or (running.speed.rpm if running.speed else None)
     needed_hz = [_LEAST_ORDERS * (rpm or 0) / 60, *(_MARGIN * line.frequency_hz for line in found)]
     parts_hz = [] if band else [3.5 * running.hz(each) for each in running.forcings if each.source == "mesh"]
@@ -132,7 +132,9 @@ def _spectra(
     for channel in shown.channels:
         wanted.setdefault(_View(channel.name), (channel, []))
     for view, (channel, findings) in wanted.items():
-        yield replace(_marked(channel, view.band, findings), close_up_hz=view.close_up_hz)
+        found = tuple(line for each in findings for line in each.lines)
+        doubtful = diagnosis.doubtful_lines(channel.name) if view.band else ()
+        yield replace(_marked(channel, view.band, found or doubtful), close_up_hz=view.close_up_hz)
 
 
 def _waveform(channel: ChannelAnalysis) -> tuple[Channel, float]:

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 
+from tests.diagnosis.signals import Rig
 from tests.gui.gestures import click, type_into
 from tests.gui.lettering import lettering_of
 from workbench.core.machine import Machine
@@ -95,6 +96,17 @@ def test_a_gear_finding_zooms_to_its_mesh_beyond_fmax(inspect, settle, data):
     settle()
     low_hz, high_hz = view.evidence.spectrum.view.viewRange()[0]
     assert 500 < low_hz < 16 * view.subject.rpm / 60 < high_hz < 1100
+
+
+def test_lines_that_it_cannot_tell_about_are_marked_in_the_largest_plot(inspect):
+    rig = Rig()
+    view = inspect(rig.recording(rig.sound() + rig.impacts(8, 0.15)))
+    assert (view.verdict.diagnosis.verdict, largest_plot(view)) == (
+        "inconclusive",
+        view.evidence.envelope.plot,
+    )
+    marked = [each.x for each in largest_plot(view).markers.markers if "?" in each.label]
+    assert marked == pytest.approx(8 * rig.rpm / 60 * np.arange(1, 5), rel=0.005)
 
 
 def test_a_late_fault_is_selected(inspect):

@@ -44,3 +44,15 @@ def test_a_model_of_three_axes_takes_all_three_and_says_when_the_source_lacks_th
     live.workspace.start_simulator("motor")
     live.until(lambda: view.answer.text() == "Cannot tell")
     assert "horizontal" in view.detail.text()
+
+
+def test_a_model_that_knows_no_such_fault_shows_no_green_under_it(live, shell):
+    recordings = []
+    for label, fault_g in (("healthy", 0), ("outer_race", 1)):
+        runs = [Motor(unbalance_mass_g=grams, outer_race_g=fault_g) for grams in (36, 40, 44)]
+        recordings += motors.runs(label, runs, 2.0, 12000.0, 10 * fault_g)
+    shell.work.set_model(train(recordings, "statistics-lda"))
+    live.workspace.start_simulator("motor", Motor(unbalance_mass_g=40))
+    view = live.views.model
+    live.until(lambda: "Go by the verdict" in view.difference.text())
+    assert view.answer.text() == "Most like healthy"

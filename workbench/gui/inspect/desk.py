@@ -68,8 +68,7 @@ class Desk(QWidget):
                     if self.tabs.isTabVisible(index) != (applies := layout.applies(subject.recording)):
                         self.tabs.setTabVisible(index, applies)
             if subject.diagnosis:  # Until then the plots stay put, so that they do not jump twice.
-                in_envelope = subject.finding and subject.finding.plot == "envelope"
-                self._answer = Shared.ENVELOPE if in_envelope else Shared.SPECTRUM
+                self._answer = Shared.ENVELOPE if subject.envelope_lines else Shared.SPECTRUM
         self.tabs.setEnabled(subject is not None)
         self._turn_to(self._settings.value(_LAYOUT) if subject else "spectrum")
 

@@ -103,7 +103,7 @@ class Evidence(QObject):
         finding, diagnosis = subject.finding, subject.diagnosis
         self.controls.set_context(subject.rpm, None, subject.recording.drive_train)
         self.spectrum.mark(finding.lines if finding and finding.plot == "spectrum" else ())
-        self.envelope.plot.mark(finding.lines if finding and finding.plot == "envelope" else ())
+        self.envelope.plot.mark(subject.envelope_lines)
         reached = self.controls.reach(_highest_hz(finding))
         self.spectrum.frame(self._close_up_hz(subject))
         self.envelope.suggest((finding and finding.band) or (diagnosis.band if diagnosis else None))

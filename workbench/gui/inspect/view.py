@@ -6,7 +6,7 @@ from functools import cached_property
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.recording import Recording
-from workbench.diagnosis.result import Diagnosis, Finding
+from workbench.diagnosis.result import Diagnosis, Finding, Line
 from workbench.gui.widgets.panels import Section
 from workbench.gui.workspace import Shell
 
@@ -42,6 +42,13 @@ class Subject:
         """The measured speed if there is one, else the stated."""
         speed = self.diagnosis and self.diagnosis.speed
         return speed.rpm if speed else self.recording.rpm
+
+    @property
+    def envelope_lines(self) -> tuple[Line, ...]:
+        """The finding's or, with none, those that the diagnosis is in doubt about."""
+        if self.finding:
+            return self.finding.lines if self.finding.plot == "envelope" else ()
+        return self.diagnosis.doubtful_lines(self.recording.channel.name) if self.diagnosis else ()
 
 
 class View(QWidget):

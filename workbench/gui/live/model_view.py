@@ -139,7 +139,11 @@ class ModelView(QFrame):
         detail = " ".join(
             filter(None, [f"{prediction.confidence:.0%} sure.", doubt, edge, *prediction.notes])
         )
-        self._say(prediction.label, prediction.label, detail, _why_it_differs(prediction, self._verdict))
+        difference = _why_it_differs(prediction, self._verdict)
+        if prediction.label == HEALTHY and (difference or prediction.unfamiliar):
+            self._say("", f"Most like {HEALTHY}", detail, difference)  # Green is a promise.
+        else:
+            self._say(prediction.label, prediction.label, detail, difference)
         self.detail.set_level("warning" if prediction.unfamiliar else None)
 
     def _cannot(self, message: str) -> None:

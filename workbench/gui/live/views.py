@@ -201,9 +201,12 @@ class LiveViews(QWidget):
         on_view = [each for each in diagnosis.findings if each.channel == context.channel.name]
         first = next(iter(on_view or diagnosis.findings), None)
         # With nothing to find, the best band is a matter of chance, and would jump about.
-        if band := (first and first.band) or envelope.band or diagnosis.band:
+        doubtful = diagnosis.doubtful_lines(context.channel.name)
+        if band := (first and first.band) or (None if doubtful else envelope.band) or diagnosis.band:
             envelope.suggest(band)
         self._mark(first)
+        if doubtful:
+            envelope.plot.mark(doubtful)
         rpm = diagnosis.speed.rpm if diagnosis.speed else context.rpm
         self._tachometer_rpm = rpm if context.tachometer and diagnosis.speed else None
         self.spectra.controls.set_context(rpm, context.bearing, context.machine)

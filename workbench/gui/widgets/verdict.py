@@ -195,6 +195,7 @@ class VerdictView(Tinted):
         for index, text in enumerate(texts):
             choice = QRadioButton(text)
             choice.setChecked(index == 0)
+            choice.setFixedHeight(em(self, 1.05))  # As a line of the text beside it.
             choice.setToolTip("Mark its lines, on its channel and at its time")
             self.findings.addButton(choice, index)
             cast(QVBoxLayout, self._choices.layout()).addWidget(choice)
