@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from pyqtgraph.util.garbage_collector import GarbageCollector
@@ -22,6 +22,9 @@ from workbench.gui.inspect.workspace import InspectWorkspace
 from workbench.gui.pages import workspace_class
 from workbench.gui.window import MainWindow
 from workbench.gui.workspace import WORKSPACES
+
+if TYPE_CHECKING:
+    from workbench.gui.train.workspace import TrainWorkspace
 
 LULL_MS = 80
 
@@ -92,7 +95,12 @@ class _Loading(QObject):
     def _load_the_rest(self) -> Iterator[None]:
         self._jobs.submit("start", _load_workspaces, lambda _: None)
         yield
-        self._window.pages.build("machines")  # Too slow to be both built and painted at one click.
+        # These are too slow to be both built and painted at one click.
+        self._window.pages.build("machines")
+        yield
+        train = cast("TrainWorkspace", self._window.pages.build("train"))
+        yield
+        train.page("boundary")
         yield
         while self._inspect.welcome.isVisible():  # Compiling kernels would hold up the first verdict.
             yield

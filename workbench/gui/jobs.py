@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from workbench.core.errors import Cancelled, WorkbenchError
 from workbench.core.progress import Progress
@@ -18,6 +18,7 @@ Result = TypeVar("Result")
 
 CANCELLED = "Cancelled."
 LIBRARIES = ("scipy.fft", "scipy.signal", "scipy.io", "numba", "sklearn.svm", "sklearn.model_selection")
+_LONGEST_PAINT_S = 0.04
 _importing = threading.Lock()
 
 
@@ -122,11 +123,15 @@ class Jobs(QObject):
     def _start(self, key: str) -> None:
         job = self._running[key] = self._waiting.pop(key)
         job.started = time.monotonic()
-        job.thread = threading.Thread(target=self._run, args=(job,), name=key, daemon=True)
+        painted = threading.Event()
+        QTimer.singleShot(0, self, painted.set)
+        job.thread = threading.Thread(target=self._run, args=(job, painted), name=key, daemon=True)
         job.thread.start()
         self.changed.emit()
 
-    def _run(self, job: Job) -> None:
+    def _run(self, job: Job, painted: threading.Event) -> None:
+        # What asked for the work usually repaints too, which takes twice as long beside a busy thread.
+        painted.wait(_LONGEST_PAINT_S)
         result, error = None, None
         try:
             import_libraries()

@@ -1,6 +1,6 @@
 """The row of layouts, and under it the plots of the chosen one."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtWidgets import QWidget
@@ -31,6 +31,7 @@ class Desk(QWidget):
         self.shown: list[Part] = []
         self._subject: Subject | None = None
         self._told: dict[View, Subject] = {}
+        self._building: dict[type[View], tuple[View, Iterator[bool]]] = {}
         self._answer = Shared.SPECTRUM
         self.tabs, self._plots = TabBar(), splitter("", vertical=True)
         self.tabs.setAccessibleName("Layout")
@@ -91,11 +92,15 @@ class Desk(QWidget):
                 view.show_subject(self._subject)
 
     def _build(self, kind: type[View]) -> None:
-        """It is shown a moment later, since to build and paint it at once would stall the window."""
-        view = self.parts[kind] = kind(self._shell)
-        view.hide()
-        self._plots.addWidget(view)
-        self.built.emit(view)
+        """A step at a time, since to build and paint it at once would stall the window."""
+        if kind not in self._building:
+            self._plots.addWidget(view := kind(self._shell))
+            view.hide()
+            self._building[kind] = view, view.build()
+        view, steps = self._building[kind]
+        if not next(steps, False):
+            self.parts[kind] = view
+            self.built.emit(view)
         QTimer.singleShot(5, self, lambda: self._turn_to(self.chosen.key))
 
     def _arrange(self, wanted: list[Part]) -> None:

@@ -1,5 +1,6 @@
 """A change of speed: the map, the order spectrum, and one order's Bode and polar plots."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Any
@@ -118,12 +119,13 @@ class _Bode:
 class OrdersView(TurningView):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell, "Orders")
-        self.map, self.spectrum, self.speed = (
-            SpeedMapPlot(),
-            SpectrumPlot("Order spectrum"),
-            SeriesPlot("Speed"),
-        )
-        self.amplitude, self.lag, self.polar = SeriesPlot("Amplitude"), SeriesPlot("Phase"), PolarPlot()
+
+    def build(self) -> Iterator[bool]:
+        self.map, self.spectrum = SpeedMapPlot(), SpectrumPlot("Order spectrum")
+        yield True
+        self.speed, self.polar = SeriesPlot("Speed"), PolarPlot()
+        yield True
+        self.amplitude, self.lag = SeriesPlot("Amplitude"), SeriesPlot("Phase")
         self.amplitude.line_up(self.lag)
         self.lag.view.setXLink(self.amplitude.view)
         self.by_order = self.form.add("Map", Choice((("By order", True), ("By frequency", False))))

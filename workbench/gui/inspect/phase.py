@@ -1,6 +1,6 @@
 """A steady run in detail: 1× and the orbit, two channels against each other, one shaft's average turn."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
@@ -126,8 +126,12 @@ def _cepstrum(turning: Turning) -> Series:
 class PhaseView(TurningView):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell, "Phase")
+
+    def build(self) -> Iterator[bool]:
         self.polar, self.orbit = PolarPlot("1×"), OrbitPlot()
+        yield True
         self.lag, self.coherence = SeriesPlot("Phase"), SeriesPlot("Coherence")
+        yield True
         self.average, self.cepstrum = SeriesPlot("Synchronous average"), SeriesPlot("Cepstrum")
         self.lag.line_up(self.coherence)
         self.coherence.view.setXLink(self.lag.view)

@@ -1,5 +1,6 @@
 """What a view of Inspect is given, and what is asked of it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -60,6 +61,10 @@ class View(QWidget):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self.shell = shell
+
+    def build(self) -> Iterator[bool]:
+        """Make what is too slow to make at once, letting the window breathe at each ``yield True``."""
+        yield False
 
     def show_subject(self, subject: Subject) -> None:
         raise NotImplementedError

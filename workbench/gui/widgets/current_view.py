@@ -1,5 +1,9 @@
 """The three plots of a motor's currents, for Inspect and Live."""
 
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.recording import Recording
@@ -21,6 +25,7 @@ class CurrentView(QWidget):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._jobs = shell.jobs
+        self._undrawn: list[Callable[[], None]] = []
         self.sidebands, self.phases, self.park = SidebandPlot(), PhasesPlot(), ParkPlot()
         below = splitter("", (self.phases, 3), (self.park, 2))
         below.setSizes([3000, 2000])
@@ -51,9 +56,16 @@ class CurrentView(QWidget):
         if picture is None:
             self.set_message(_NO_SUPPLY)
             return
-        for plot in (self.sidebands, self.phases, self.park):
-            plot.draw(picture)
+        self._undrawn = [partial(plot.draw, picture) for plot in (self.park, self.phases, self.sidebands)]
+        self._draw_next()
+
+    def _draw_next(self) -> None:
+        """One plot at a time, between the window's other events."""
+        if self._undrawn:
+            self._undrawn.pop()()
+            QTimer.singleShot(5, self, self._draw_next)
 
     def set_message(self, message: str) -> None:
+        self._undrawn = []
         for plot in (self.sidebands, self.phases, self.park):
             plot.set_message(message)
