@@ -17,7 +17,7 @@ _KAISER_BETA = 7.0
 _FILTERS_PER_OCTAVE = 48
 _WIDEST_SPACING = 2**14
 """Positions lie further apart than this only where a shaft stands still."""
-_BATCH = 2**17
+_BATCH = 2**18
 """Products that are summed at once, and so stay in the processor's cache."""
 _BLOCK = 16
 

@@ -31,7 +31,7 @@ _EMPTY = 1e-4
 """A band this far below the whole signal holds only rounding errors."""
 _CANDIDATES = 24
 _PIECES = 5
-_LANES, _BATCH = 4, 8
+_LANES, _BATCH = 4, 16
 """The transform takes four rows at once, in little more than the time of one."""
 
 
