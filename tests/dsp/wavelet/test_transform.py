@@ -42,7 +42,7 @@ def column_maxima(full, columns):
     return np.maximum.reduceat(full, np.arange(columns) * full.shape[1] // columns, axis=1)
 
 
-@pytest.mark.parametrize("length", [50, 1000, 4097, 300_001])
+@pytest.mark.parametrize("length", [50, 1000, 4097, 8192, 8193, 300_001])
 def test_every_sample_matches_the_papers_equation(length):
     signal, frequencies = noise(length), [3100, 250, 2999, 1500, 1501, 700, 47 if length > 50 else 400]
     reference = np.array([by_equation_5(signal, frequency) for frequency in frequencies])

@@ -4,9 +4,9 @@ A row at frequency f holds nothing outside 0 to 2f. Shifted down by f, it needs 
 a spline gives those between. Rows within an octave share that spacing, and the forward FFT of each block.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from numba import njit
@@ -18,6 +18,10 @@ from workbench.dsp.wavelet.families import OMEGA
 
 _KNOTS_AT_ONCE = 2**17
 """Keeps one inverse FFT and what follows it in the processor's cache."""
+_SHORT = 2**13
+"""Up to this many samples, the forward FFTs of the octaves would be a quarter of all the work."""
+
+Spectra = Callable[[int, int, int, int], NDArray[np.complex64]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,14 +63,29 @@ def _quick_size(least: int) -> int:
     return 16 * fft.next_fast_len(-(-least // 16), real=True)
 
 
-def _octave(rows: NDArray, cycles: NDArray, step: int, length: int) -> Octave:
-    # A band that the Nyquist frequency cuts short rings for longer than a Gaussian does.
-    lead, most = (256, 4096) if step == 1 else (20, int(np.clip(2**16 // step, 128, 1024)))
+def _lead(step: int) -> int:
+    """A band that the Nyquist frequency cuts short rings for longer than a Gaussian does."""
+    return 256 if step == 1 else 20
+
+
+def _own_blocks(step: int, length: int) -> tuple[int, int]:
+    """The lead and the size, in knots, of the blocks that suit one octave best."""
+    lead, most = _lead(step), 4096 if step == 1 else int(np.clip(2**16 // step, 128, 1024))
     blocks = -(-length // (step * (most - 2 * lead)))
-    size = most if blocks > 8 else _quick_size(-(-length // (step * blocks)) + 2 * lead)
+    return lead, most if blocks > 8 else _quick_size(-(-length // (step * blocks)) + 2 * lead)
+
+
+def _shared_block(step: int, length: int, steps: Iterable[int]) -> tuple[int, int]:
+    """Those of one block over the whole signal, whose forward FFT four neighbouring octaves share."""
+    sharing = [each for each in steps if (each.bit_length() - 1) // 4 == (step.bit_length() - 1) // 4]
+    margin, widest = max(each * _lead(each) for each in sharing), max(sharing)
+    return margin // step, _quick_size(-(-(length + 2 * margin) // widest)) * widest // step
+
+
+def _octave(rows: NDArray, cycles: NDArray, step: int, lead: int, size: int) -> Octave:
     centres = np.rint(cycles * size * step).astype(np.int64)
     offsets = np.arange(size) - size // 2
-    gains = response((centres[:, None] + offsets) / (size * step), cycles[:, None]) / step
+    gains = response((centres[:, None] + offsets) / (size * step), cycles[:, None]) / (size * step)
     if step == 1:
         gains[2 * (centres[:, None] + offsets) == size] /= 2
     else:
@@ -80,7 +99,8 @@ def octaves(cycles_per_sample: tuple[float, ...], length: int) -> list[Octave]:
     cycles = np.array(cycles_per_sample)
     steps = 2 ** np.floor(np.log2(0.5 / cycles)).astype(np.int64)
     members = {int(step): np.flatnonzero(steps == step) for step in np.unique(steps)}
-    return [_octave(rows, cycles[rows], step, length) for step, rows in members.items()]
+    blocks = partial(_shared_block, steps=members) if length <= _SHORT else _own_blocks
+    return [_octave(rows, cycles[rows], step, *blocks(step, length)) for step, rows in members.items()]
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -135,17 +155,27 @@ def mirrored(signals: Samples, start: int, size: int, count: int = 1, hop: int =
     return _mirrored(np.ascontiguousarray(parts, np.float32), start - low, size, count, hop)
 
 
+def block_spectra(samples: Samples) -> Spectra:
+    """Gives the FFTs of the signal's `mirrored` blocks, and keeps the last for the next octave."""
+
+    @lru_cache(maxsize=2)
+    def spectra(start: int, size: int, count: int, hop: int) -> NDArray[np.complex64]:
+        return fft.rfft(mirrored(samples[None], start, size, count, hop)[0])
+
+    return spectra
+
+
 def knots(
-    samples: Samples, octave: Octave, start: int, stop: int
+    spectra_of: Spectra, octave: Octave, start: int, stop: int
 ) -> Iterator[tuple[int, NDArray[np.complex64]]]:
     """Spline knots (block, row, knot) that cover samples `start` to `stop`, each with its first sample."""
     hop, margin = octave.hop, octave.lead * octave.step
     count = -(-(stop - start) // hop)
-    spectra = fft.rfft(mirrored(samples[None], start - margin, hop + 2 * margin, count, hop)[0])
+    spectra = spectra_of(start - margin, hop + 2 * margin, count, hop)
     together = max(1, _KNOTS_AT_ONCE // octave.gains.size)
     for block in range(0, count, together):
         bands = _bands(spectra[block : block + together], octave.centres, octave.gains)
-        yield start + block * hop, fft.ifft(bands, overwrite_x=True)
+        yield start + block * hop, fft.ifft(bands, norm="forward", overwrite_x=True)
 
 
 @lru_cache(maxsize=4)

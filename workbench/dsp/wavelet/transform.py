@@ -67,8 +67,9 @@ def scalogram(
         else np.zeros((len(cycles), width), np.float32)
     )
     if wavelet == MORLET:
+        spectra = morlet.block_spectra(signal)
         tasks = [
-            partial(_morlet_stretch, signal, octave, start, stop, edges, out)
+            partial(_morlet_stretch, spectra, octave, start, stop, edges, out)
             for octave in morlet.octaves(tuple(cycles.tolist()), length)
             for start, stop in _stretches(length, octave.hop)
         ]
@@ -126,11 +127,11 @@ def _edges_within(edges: NDArray[np.int64], start: int, stop: int) -> tuple[int,
 
 
 def _morlet_stretch(
-    signal: Samples, octave: morlet.Octave, start: int, stop: int, edges: NDArray | None, out: NDArray
+    spectra: morlet.Spectra, octave: morlet.Octave, start: int, stop: int, edges: NDArray | None, out: NDArray
 ) -> Peaks | None:
     layout = octave.weights, octave.lead, octave.hop
     if edges is None:
-        for at, knots in morlet.knots(signal, octave, start, stop):
+        for at, knots in morlet.knots(spectra, octave, start, stop):
             magnitudes.magnitudes(knots, *layout, at, octave.rows, out)
         return None
     # A wide column holds many peaks, so a coarse search finds one as high as the highest.
@@ -138,7 +139,7 @@ def _morlet_stretch(
     stride = max(1, octave.step // (2 if knots_per_column >= 32 else 4 if knots_per_column >= 4 else 8))
     first, edges = _edges_within(edges, start, stop)
     peaks = np.zeros((len(octave.rows), len(edges) - 1), np.float32)
-    for at, knots in morlet.knots(signal, octave, start, stop):
+    for at, knots in morlet.knots(spectra, octave, start, stop):
         magnitudes.raise_peaks(knots, *layout, at, edges, stride, peaks)
     return octave.rows, first, np.sqrt(peaks)
 
