@@ -68,6 +68,15 @@ class ClassStyle:
     symbol: str
 
 
+STATE_STYLES = {
+    "normal": ClassStyle(GOOD, "o"),
+    "alert": ClassStyle(WARNING, "t1"),
+    "danger": ClassStyle(BAD, "s"),
+    "stopped": ClassStyle(SECOND, "d"),
+    "unknown": ClassStyle(SECOND, "x"),
+}
+"""In lists and plots alike."""
+
 _slots = {HEALTHY: 0}
 
 

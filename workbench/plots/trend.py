@@ -17,18 +17,9 @@ from workbench.plots import theme as colours
 from workbench.plots.base import Plot, Table
 from workbench.plots.dates import DAY_S, DateAxis
 from workbench.plots.markers import Marker, Markers
-from workbench.plots.theme import Theme
+from workbench.plots.theme import STATE_STYLES, Theme
 from workbench.store.entries import Event
 from workbench.store.timeline import Timeline
-
-STATE_STYLES: dict[State, tuple[str, str]] = {
-    "normal": (colours.GOOD, "o"),
-    "alert": (colours.WARNING, "t1"),
-    "danger": (colours.BAD, "d"),
-    "stopped": (colours.SECOND, "s"),
-    "unknown": (colours.SECOND, "x"),
-}
-"""The colour and the marker of each state."""
 
 _NORMAL_BRUSHES = pg.mkBrush(colours.GOOD), pg.mkBrush(colours.SECOND)
 """A normal level is green only where its measurement is healthy."""
@@ -65,8 +56,8 @@ class TrendPlot(Plot):
             )
         }
         self.markers = {
-            state: pg.ScatterPlotItem(symbol=symbol, pen=None, brush=colour)
-            for state, (colour, symbol) in STATE_STYLES.items()
+            state: pg.ScatterPlotItem(symbol=style.symbol, pen=None, brush=style.colour)
+            for state, style in STATE_STYLES.items()
         }
         self._ring = pg.ScatterPlotItem(size=17, brush=None, pen=pg.mkPen(colours.SIGNAL, width=2))
         for item in (*self.curves.values(), *self.markers.values(), self._ring):
@@ -131,9 +122,11 @@ class TrendPlot(Plot):
         drawn |= (states != np.roll(states, 1)) | (states != np.roll(states, -1))
         healthy = np.array([each.verdict == "healthy" for each in timeline.judgements], dtype=bool)
         for state, marker in self.markers.items():
-            size = (9 if len(states) < 50 else 6) + (0 if STATE_STYLES[state][1] in "os" else 2)
+            size = (9 if len(states) < 50 else 6) + (0 if STATE_STYLES[state].symbol in "os" else 2)
             own = drawn & (states == state) & np.isfinite(table[:, 0])
-            brush = np.where(healthy[own], *_NORMAL_BRUSHES) if state == "normal" else STATE_STYLES[state][0]
+            brush = (
+                np.where(healthy[own], *_NORMAL_BRUSHES) if state == "normal" else STATE_STYLES[state].colour
+            )
             marker.setData(pos=self._points[own], size=size, brush=brush)
         self._draw_events(timeline.events)
         self.set_message("" if np.isfinite(table[:, 0]).any() else f"{title_of(indicator)} was not measured.")

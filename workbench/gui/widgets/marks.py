@@ -10,12 +10,7 @@ from PySide6.QtGui import QIcon, QPainter, QPixmap
 from workbench.diagnosis.assess import Assessment, Colour
 from workbench.plots import theme
 
-_STATE_STYLES: dict[Colour, theme.ClassStyle] = {
-    "green": theme.ClassStyle(theme.GOOD, "o"),
-    "amber": theme.ClassStyle(theme.WARNING, "t1"),
-    "red": theme.ClassStyle(theme.BAD, "s"),
-    "grey": theme.ClassStyle(theme.SECOND, "d"),
-}
+_DRAWN_AS: dict[Colour, str] = {"green": "normal", "amber": "alert", "red": "danger", "grey": "stopped"}
 
 
 @cache
@@ -41,7 +36,7 @@ def class_icon(label: str | None) -> QIcon:
 
 def mark(colour: Colour | None) -> QIcon:
     """A ring for what has no state."""
-    return _icon(_STATE_STYLES[colour] if colour else None)
+    return _icon(theme.STATE_STYLES[_DRAWN_AS[colour]] if colour else None)
 
 
 def state_word(assessment: Assessment) -> str:
