@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont
 
 from tests.gui.gestures import type_into
 from workbench.diagnosis.catalogue import find_bearing
@@ -62,6 +63,21 @@ def test_the_list_selects_labels_and_closes(shell, qtbot):
     assert view.tree.currentIndex().siblingAtColumn(1).data() == "<b>bad</b>"
     view.close_selected()
     assert [each.name for each in shell.work.recordings] == ["healthy"]
+
+
+def test_a_long_list_keeps_its_place_through_an_edit_and_its_labels_follow_the_type(shell, qtbot):
+    view, recording = RecordingList(shell), examples.healthy_motor()
+    qtbot.addWidget(view)
+    shell.work.add(replace(recording, name=f"motor {number}") for number in range(300))
+    view.show()
+    shell.work.select(shell.work.recordings[200])
+    qtbot.waitUntil(lambda: view.tree.verticalScrollBar().value() > 0)
+    view.tree.verticalScrollBar().setValue(197)
+    view.label_selected("outer_race")
+    view.grab()
+    assert (view.tree.verticalScrollBar().value(), view.selected()) == (197, [shell.work.recordings[200]])
+    view.setFont(QFont(view.font().family(), 2 * view.font().pointSize()))
+    assert view.tree.columnWidth(1) > view.fontMetrics().horizontalAdvance("outer_race")
 
 
 @pytest.mark.parametrize("pattern", ["{}_Ch08_100g_PE_Acceleration_run", "OuterRaceFault_at_varying_load_{}"])

@@ -3,12 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import (
-    QItemSelectionModel,
-    QModelIndex,
-    QSize,
-    Qt,
-)
+from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QInputDialog, QTreeView, QVBoxLayout, QWidget
 
@@ -137,13 +132,12 @@ class RecordingList(QWidget):
                 self.label_selected(label)
 
     def _fill(self) -> None:
-        recordings, metrics = self._work.recordings, self.fontMetrics()
+        recordings = self._work.recordings
         scrolled = self.tree.verticalScrollBar().value()
         self.tree.show_recordings(recordings)
         self.tree.verticalScrollBar().setValue(scrolled)
-        self._name_width = metrics.horizontalAdvance(max(self.tree.names, key=len, default=""))
-        labels = {each.label for each in recordings if each.label}
-        self._label_width = max(map(metrics.horizontalAdvance, labels), default=0)
+        self._longest_name = max(self.tree.names, key=len, default="")
+        self._labels = {each.label for each in recordings if each.label}
         self._share_width()
         simulated = sum(each.simulated for each in recordings)
         self._hint.setText(
@@ -154,13 +148,18 @@ class RecordingList(QWidget):
 
     def _share_width(self) -> None:
         """Beside states, the labels give way to the names."""
-        width = min(self._label_width + em(self, 0.6), em(self, 6.5))
-        crowded = self.tree.assessed is not None and self._name_width + width + em(self, 4.5) > self.width()
-        self.tree.setColumnHidden(1, crowded or not self._label_width)
+        width_of = self.fontMetrics().horizontalAdvance
+        width = min(max(map(width_of, self._labels), default=0) + em(self, 0.6), em(self, 6.5))
+        crowded = width_of(self._longest_name) + width + em(self, 4.5) > self.width()
+        self.tree.setColumnHidden(1, not self._labels or (crowded and self.tree.assessed is not None))
         self.tree.setColumnWidth(1, width)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_width()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._share_width()
 
     def _follow(self) -> None:
         if self._work.current in self.tree.recordings:
