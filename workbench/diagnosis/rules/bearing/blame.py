@@ -186,24 +186,25 @@ def carried_by_cage(trains: Sequence[Train], rates: Rates) -> Train | None:
     return train if swells and plain and train.sharpness < _SHARP and not rates.mimic(train, trains) else None
 
 
-def _strikes_unexplained(train: Train, trains: Sequence[Train], rates: Rates) -> bool:
+def _strikes_unexplained(train: Train, trains: Sequence[Train], rates: Rates, mimic: str | None) -> bool:
     """Whether impacts that fit no stated part may still be a bearing's.
 
     A slower shaft that is not stated, or a wrong speed, puts them at any order. That may be a whole one,
     where a cage's line was taken for the shaft's.
     """
-    mimic, passing, hum = rates.mimic(train, trains), _passing(train, rates), is_hum(train, trains)
-    if not passing or hum:
-        return train.damaging and not mimic and (passing or not hum)
-    stated = mimic and (rates.other_part(train.rate_hz, SLIP, train) or rates.on_supply(train.rate_hz))
-    return not stated and (train.damaging or (train.harmonics == HARMONICS and train.depth >= _NEARLY_DEPTH))
+    passing, strikes = _passing(train, rates), not is_hum(train, trains)
+    if passing and strikes:
+        stated = mimic and (rates.other_part(train.rate_hz, SLIP, train) or rates.on_supply(train.rate_hz))
+        nearly = train.harmonics == HARMONICS and train.depth >= _NEARLY_DEPTH
+        return not stated and (train.damaging or nearly)
+    return not mimic and train.damaging and (passing or strikes)
 
 
 def _belies_speed(train: Train, trains: Sequence[Train], rates: Rates) -> bool:
     """Whether it is the true turning of a shaft whose speed was read from another line."""
     off = abs(rates.order(train.rate_hz) - 1)
     beside = max(SLIP, rates.order(rates.resolution_hz)) < off < _BESIDE_SHAFT
-    if not beside or rates.running.profile or not rates.speed.refined or rates.mimic(train, trains):
+    if not beside or rates.running.profile or not rates.speed.refined:
         return False
     on_shaft = (x for x in trains if abs(rates.order(x.rate_hz) - 1) <= SLIP)
     return train.harmonics >= 3 and train.depth > max([_FAINT_CAGE_DEPTH, *(x.depth for x in on_shaft)])
@@ -220,10 +221,10 @@ def doubt_about(train: Train, trains: Sequence[Train], rates: Rates) -> Doubt | 
     if not parts and anywhere and not (mimic and is_hum(train, trains)):
         parts = ["a bearing"]
     words: str | None
-    if not parts and _strikes_unexplained(train, trains, rates):
+    if not parts and _strikes_unexplained(train, trains, rates, mimic):
         words = _UNCLEAR
     elif not parts:
-        words = _OFF_SPEED if _belies_speed(train, trains, rates) else None
+        words = _OFF_SPEED if not mimic and _belies_speed(train, trains, rates) else None
     elif mimic:
         words = _MIMICKED if train.damaging else None
     elif train.damaging:
