@@ -43,6 +43,11 @@ class Placing:
         if not -360 <= self.first_deg <= 360:
             raise WorkbenchError(f"The first position must be at 0° to 360°, not {self.first_deg:g}°.")
 
+    def angle_deg(self, index: int) -> float:
+        """Of a blade or hole, counted from zero."""
+        assert self.positions is not None
+        return (self.first_deg + index * (360 / self.positions)) % 360
+
     def pieces(self, weight: Weight, radius_mm: float | None = None) -> tuple[Piece, ...]:
         """What acts as `weight` does at `radius_mm`."""
         (total,) = combined([weight, *(old for old in self.replacing if old.plane == weight.plane)])
@@ -73,6 +78,6 @@ class Placing:
         for index, other_deg in ((int(before), pitch_deg - past_deg), (int(before) + 1, past_deg)):
             share = math.sin(math.radians(other_deg)) / math.sin(math.radians(pitch_deg))
             if share > _NEGLIGIBLE:
-                angle_deg = (self.first_deg + index * pitch_deg) % 360
-                parts.append((Weight(weight.plane, share * weight.mass_g, angle_deg), index % positions + 1))
+                part = Weight(weight.plane, share * weight.mass_g, self.angle_deg(index))
+                parts.append((part, index % positions + 1))
         return parts

@@ -96,8 +96,7 @@ class _Drawing(ViewItem):
 
     def _positions_deg(self) -> list[float]:
         placing = self._plot.rotor.placing
-        count = placing.positions or 0
-        return [placing.first_deg + 360 * index / count for index in range(count)]
+        return [placing.angle_deg(index) for index in range(placing.positions or 0)]
 
     def _paint_numbers(self, painter: QPainter, disc: Disc) -> None:
         """Over the weights' spokes, since a weight's number is the one that is wanted."""
