@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from workbench.acquire.feed import Signal
 from workbench.core.recording import Recording
-from workbench.diagnosis.result import Diagnosis, Finding
+from workbench.diagnosis.result import Diagnosis, Finding, Line
 from workbench.gui.live.currents import MovingCurrents
 from workbench.gui.live.machine_panel import MachinePanel
 from workbench.gui.live.model_view import ModelView
@@ -200,17 +200,15 @@ class LiveViews(QWidget):
         context, envelope = self.context(), self.spectra.envelope
         on_view = [each for each in diagnosis.findings if each.channel == context.channel.name]
         first = next(iter(on_view or diagnosis.findings), None)
-        # With nothing to find, the best band is a matter of chance, and would jump about.
         doubtful = diagnosis.doubtful_lines(context.channel.name)
+        # With nothing to find, the best band is a matter of chance, and would jump about.
         if band := (first and first.band) or (None if doubtful else envelope.band) or diagnosis.band:
             envelope.suggest(band)
-        self._mark(first)
-        if doubtful:
-            envelope.plot.mark(doubtful)
+        self._mark(first, doubtful)
         rpm = diagnosis.speed.rpm if diagnosis.speed else context.rpm
         self._tachometer_rpm = rpm if context.tachometer and diagnosis.speed else None
         self.spectra.controls.set_context(rpm, context.bearing, context.machine)
 
-    def _mark(self, finding: Finding | None) -> None:
-        for name, plot in (("spectrum", self.spectra.plot), ("envelope", self.spectra.envelope.plot)):
-            plot.mark(finding.lines if finding and finding.plot == name else ())
+    def _mark(self, finding: Finding | None, doubtful: tuple[Line, ...] = ()) -> None:
+        self.spectra.plot.mark(finding.lines if finding and finding.plot == "spectrum" else ())
+        self.spectra.envelope.plot.mark(finding.lines if finding and finding.plot == "envelope" else doubtful)
